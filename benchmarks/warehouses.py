@@ -262,7 +262,9 @@ def print_times(dialect: str, engine: Engine, p: sm.Predictions, questions: list
             "untyped": partial(engine.fetch, question.ask(p.sql(dialect))),
             OURS: partial(question.ask, p),
         }
-        results = race({way: partial(question.numbers, ask) for way, ask in answers.items()})
+        calls = {way: partial(question.numbers, ask) for way, ask in answers.items()}
+        # Spark compiles a statement on its first runs.
+        results = race(calls, once_above=np.inf if dialect == "spark" else 3)
         hand, *ours = (result.seconds for result in results.values())
         targets = question.targets if dialect == "postgres" else (2, 2, 2)
         row(

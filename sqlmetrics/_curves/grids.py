@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 
 def add(sql: Pipeline, q: Any, grid: Grid | Listed) -> None:
     q.table.add_bands(sql, q, grid)
-    fill(sql, q, grid.size + 1)
-    running.in_one_window(sql, q, order="band")
+    if q.keys:
+        fill(sql, q, grid.size + 1)
+    else:
+        sql.add("grids/marks", q, size=grid.size + 1)  # no join, which a cluster would wait for
+    running.in_one_window(sql, q, order="band" if q.keys else "step")
     sql.add("grids/thresholds", q, grid=grid)
 
 

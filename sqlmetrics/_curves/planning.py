@@ -61,18 +61,18 @@ def for_areas(session: Session, q: Any) -> list[Curve | None]:
 
 
 def for_openings(session: Session, q: Any, per_unit: int = 0) -> list[Curve | None]:
-    """For a question that can say which blocks of scores matter to it.
-
-    Around a flat optimum many blocks stay in doubt, so by default they are fine, and the finer
-    the more rows there are.
-    """
+    """For a question that can say which blocks of scores matter to it."""
     if not session.can_rescan(q):
         return _ONE_READ
     rows = count(session, q, "rows") if session.dialect.has_plans else FEW_ROWS
     if rows < FEW_ROWS:
         return _ONE_READ
-    fine = 1024 * 2 ** min(int(math.log2(max(rows / 1e7, 1))), 4)
-    return [Opened(per_unit or (16 if q.keys else fine)), *_ONE_READ]
+    return [Opened(per_unit) if per_unit else opened(q, rows), *_ONE_READ]
+
+
+def opened(q: Any, rows: int = 0) -> Opened:
+    """Around a flat optimum many blocks stay in doubt, so they are the finer the more rows."""
+    return Opened(16 if q.keys else 1024 * 2 ** min(int(math.log2(max(rows / 1e7, 1))), 4))
 
 
 def for_every_score(session: Session, q: Any) -> list[Curve | None]:

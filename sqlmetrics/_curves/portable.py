@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlmetrics._curves import running
@@ -57,14 +58,18 @@ class Leading(Curve):
     supplies = Need.BLOCKS
 
     size: int
+    rescans: bool = False  # a call knows that a second read is cheap
 
     def add(self, sql: Pipeline, q: Any) -> None:
         q.table.add_rows(sql, q)
         # DuckDB keeps rows faster than it parses a file again.
         rescans = not sql.dialect.has_plans and rereading.is_repeatable(q, sql.dialect)
-        first = sql.last
-        rows = sql.again(first) if rescans else first
-        sql.add("curves/leading", q, first=first, rows=rows, size=self.size)
+        add_cut = partial(sql.add, "curves/leading", q, first=sql.last, size=self.size)
+        if rescans or self.rescans:
+            tally_by = "decisions" if sql.reading(q).parses or sql.target.checked else None
+            q.table.add_rows(sql, q, tally_by, lambda: add_cut(rows=sql.last))
+        else:
+            add_cut(rows=sql.last)
         sql.add("curves/ranked", q)
         sql.fence()
         q.table.sum_rows(sql, q, "levels", "score", own="own_")

@@ -23,6 +23,9 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "EXACT_TEXT": None,  # AS_TEXT, unless the dialect says otherwise
     # A value of any type as a double, or NULL if it spells no number. It never raises.
     "NUMBER_OR_NULL": None,
+    # Whether a column is of booleans or integers, and then its number, which is quicker than that.
+    "HOLDS_WHOLES": None,
+    "FROM_WHOLE": None,
     # The largest of some numbers; anything if one is NULL.
     "LARGEST": lambda *numbers: f"GREATEST({', '.join(numbers)})",
     "NOT_A_NUMBER": "isnan({0})",
@@ -118,6 +121,7 @@ class Dialect:
     says_ascending: bool = False  # a setting can change the default direction of a sort
     groups_by_position: bool = True
     groups_exactly: bool = True  # GROUP_KEY tells any two texts apart
+    counts_directly: bool = False  # conditional counts are quicker than tallying the rows first
     qualifies_columns: bool = True  # else a misspelt column could pass for an alias or a string
     columns_hide_aliases: bool = True  # a name that is both means the column
     fences: bool = False  # without OFFSET 0, it computes a stage's column again at each use
@@ -130,6 +134,7 @@ class Dialect:
     # if a second scan of a table costs little.
     view_test: str = ""
     distributed: bool = False  # a window over all rows would run on one worker
+    opens_blocks: bool = False  # more scans cost less than a shuffle of all scores, in any text
     filters_windows: bool = False  # has QUALIFY, and can except columns from a *
     sorts_rows: bool = False  # spells WHOLE_ROW, a table's row as one value that can be sorted
     parameter: str = ":{0}"  # a named one

@@ -1,30 +1,87 @@
+from __future__ import annotations
+
+from typing import Any
+
+from sqlglot import exp
+
 from sqlmetrics._dialects import constants
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._dialects.rewrites import lead_as_frame, qualify_columns
+
+
+def _nullable_where_needed(tree: Any) -> Any:
+    """Nullable numbers take half as long again, but where there is no row only they give NULL."""
+    stages = {stage.alias: stage.this for stage in tree.ctes}
+    needed = [node.this for node in tree.find_all(exp.AggFunc) if _may_lack_rows(node)]
+    for join in (j for j in tree.find_all(exp.Join) if j.side and j.this.name in stages):
+        used = {
+            column.name
+            for column in join.parent.find_all(exp.Column)
+            if column.table == join.this.alias_or_name and not column.find_ancestor(exp.Join)
+            if not (_defaults_to_zero(column) or column.name.startswith("sm_"))  # may be a list
+        }
+        for select in stages[join.this.name].find_all(exp.Select):
+            for column in [c for c in select.expressions if c.alias_or_name in used]:
+                named = column if column.alias else column.replace(column.as_(column.this))
+                needed.append(named.this)
+    for node in needed:
+        node.replace(call := exp.Anonymous(this="NULLABLE"))
+        call.append("expressions", node)
+    for cast in list(tree.find_all(exp.Cast)):
+        if cast.is_type("double") and not isinstance(cast.this, exp.Null):
+            cast.replace(exp.Anonymous(this="PLAIN_DOUBLE", expressions=[cast.this]))
+    return tree
+
+
+def _may_lack_rows(aggregate: Any) -> bool:
+    window = aggregate.parent if isinstance(aggregate.parent, exp.Window) else None
+    if not isinstance(aggregate, exp.Sum | exp.Min | exp.Max | exp.Avg):
+        return False
+    if isinstance(aggregate, exp.Sum) and _defaults_to_zero(window or aggregate):
+        return False
+    if not window:
+        return not aggregate.parent_select.args.get("group")
+    frame = window.args.get("spec")
+    return bool(frame) and frame.text("end") != "CURRENT ROW"
+
+
+def _defaults_to_zero(node: Any) -> bool:
+    user = node.parent
+    return isinstance(user, exp.Coalesce) and user.expressions == [exp.Literal.number(0)]
+
 
 DIALECT = Dialect(
     name="clickhouse",
     sqlglot="clickhouse",
     constants=constants.arrays,
     ignores_case=False,
-    rewrites=(qualify_columns, lead_as_frame),
+    rewrites=(qualify_columns, lead_as_frame, _nullable_where_needed),
     filters_windows=True,
     parameter="{{{0}:Float64}}",
     series="(SELECT toInt64(number) AS i FROM numbers({size})) AS {name}",
     groups_by_position=False,  # it depends on a setting
     columns_hide_aliases=False,
+    counts_directly=True,
+    view_test=(
+        "SELECT 1 FROM system.tables WHERE lower(name) = {1} "
+        "AND engine NOT LIKE '%MergeTree' AND engine <> 'Memory'"
+    ),
     functions={
+        "NULLABLE": "toNullable({0})",
+        "PLAIN_DOUBLE": "toFloat64({0})",
         "AS_NUMBERS": "CAST({0} AS Array(Nullable(Float64)))",
         "LIST_SIZE": "length({0})",
         "LIST_ITEM": "arrayElement({0}, {1})",
         "LIST_HAS": "has({0}, {1})",
         "EACH_OF": "arrayJoin(arrayPushBack(arrayDistinct(arrayConcat({0}, {1})), NULL))",
-        "AS_DOUBLE(double)": "(toNullable({0}) + 0)",
+        "AS_DOUBLE(double)": "({0} + 0)",
         "AS_TEXT(text)": "{0}",
         # Adding 0 turns -0.0, which would be a group of its own, into 0.0.
         "AS_DOUBLE": "(CAST({0} AS Nullable(Float64)) + 0)",
         "AS_TEXT": "CAST({0} AS Nullable(String))",
         "NUMBER_OR_NULL": "toFloat64OrNull(CAST({0} AS Nullable(String)))",
+        "HOLDS_WHOLES": "match(toTypeName({0}), '^(Nullable.)?(Bool|U?Int[0-9])')",
+        "FROM_WHOLE": "accurateCastOrNull({0}, 'Float64')",
         "NOT_A_NUMBER": "isNaN({0})",
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
@@ -32,13 +89,15 @@ DIALECT = Dialect(
         "SAME_VALUE": "isNotDistinctFrom({0}, {1})",
         # A DateTime is always an instant. The clock is kept as one whose zone is UTC.
         "UTC_CLOCK": "toTimeZone(toDateTime64({0}, 6, 'UTC'), 'UTC')",
-        "ZONE_CLOCK": "addSeconds({0}, timeZoneOffset(toTimeZone({0}, {1})))",
+        "UTC_CLOCK(timestamp)": "toTimeZone({0}, 'UTC')",
+        # A plain DateTime could not go back before 1970.
+        "ZONE_CLOCK": "addSeconds(toDateTime64({0}, 6, 'UTC'), timeZoneOffset(toTimeZone({0}, {1})))",
         "CLOCK_AT": "toDateTime64({0}, 6, 'UTC')",
         "CLOCK_AGO": "subtractSeconds(now64(6, 'UTC'), {0})",
         "HOLDS_DATE": "toTypeName({0}) NOT LIKE '%DateTime%'",
         "START_OF_HOUR": "toStartOfHour({0})",
         "START_OF_DAY": "toDate32({0})",
-        "START_OF_WEEK": "subtractDays(toDate32({0}), toDayOfWeek({0}) - 1)",
+        "START_OF_WEEK": "subtractDays(toDate32({0}), toDayOfWeek(toDate32({0})) - 1)",
         "START_OF_MONTH": "makeDate32(toYear({0}), toMonth({0}), 1)",
         "START_OF_QUARTER": "makeDate32(toYear({0}), 3 * toQuarter({0}) - 2, 1)",
         "START_OF_YEAR": "makeDate32(toYear({0}), 1, 1)",

@@ -46,7 +46,7 @@ DIALECT = Dialect(
             "THEN CAST({0} AS DOUBLE) END END"
         ),
         "NOT_A_NUMBER": "(1 = 0)",
-        "NEAREST_WHOLE": "CAST(FLOOR({0} + 0.5) AS SIGNED)",
+        "NEAREST_WHOLE": "CAST({0} AS SIGNED)",
         "GROUP_KEY": "{0}, " + _BYTES,
         "PARTITION_KEY": _BYTES,
         "SORT_KEY": f"{{0}} IS NULL, CASE WHEN CHARSET({{0}}) <> 'binary' THEN {_BYTES} END, {{0}}",

@@ -19,11 +19,13 @@ DIALECT = Dialect(
     name="spark",
     sqlglot="spark",
     distributed=True,
+    opens_blocks=True,
     string=_string,
     dbt_strategy=None,
     series="range({size}) AS {name}(i)",
     groups_by_position=False,  # it depends on a setting
     shares_stages=True,
+    counts_directly=True,
     functions={
         "ROW_ID": "monotonically_increasing_id()",
         # SQL can read a vector of pyspark.ml only as text.
@@ -46,10 +48,16 @@ DIALECT = Dialect(
             "CASE WHEN LOWER(CAST({0} AS STRING)) NOT IN ('true', 'false', 'yes', 'no') "
             "THEN TRY_CAST(CAST({0} AS STRING) AS DOUBLE) END"
         ),
+        "HOLDS_WHOLES": "typeof({0}) IN ('boolean', 'tinyint', 'smallint', 'int', 'bigint')",
+        # A cast to a number would not compile for every other type.
+        "FROM_WHOLE": (
+            "CASE CAST({0} AS STRING) WHEN 'false' THEN 0 WHEN 'true' THEN 1 WHEN '0' THEN 0 "
+            "ELSE TRY_CAST(CAST({0} AS STRING) AS DOUBLE) END"
+        ),
         "SAME_VALUE": "({0} <=> {1})",
         "UTC_CLOCK": (
             "CASE WHEN typeof({0}) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' "
-            "+ make_dt_interval(0, 0, 0, unix_seconds(CAST({0} AS TIMESTAMP))) "
+            "+ unix_seconds(CAST({0} AS TIMESTAMP)) * INTERVAL '1' SECOND "
             "ELSE CAST({0} AS TIMESTAMP_NTZ) END"
         ),
         "ZONE_CLOCK": "convert_timezone('UTC', {1}, {0})",

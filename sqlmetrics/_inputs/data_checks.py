@@ -105,7 +105,7 @@ def _reject_numbers(session: Session, q: Request, part: str) -> None:
 
 
 def _score_spans(session: Session, q: Request, decision: Decision | None) -> list[list[float]]:
-    """The lowest and highest score of the rows that are not flagged, then of those that are."""
+    """The lowest and highest score of all rows; or of those not flagged, then of the others."""
     table = replace(q.table, values=())
     found = session.fetch(Probe(table=table, template="score_spans", decision=decision))
     return [[float(low), float(high)] for low, high in found.dropna().to_numpy()]
@@ -156,7 +156,7 @@ def _lowest_score(session: Session, q: Request, lowest: set[float], used: int) -
     table = q.table
     if used < _ENOUGH_TO_TELL or not 0.5 <= min(lowest, default=0) < 0.75:
         return
-    if not (spans := _score_spans(session, q, Decision(None if table.prediction else 0.5))):
+    if not (spans := _score_spans(session, q, Decision(None) if table.prediction else None)):
         return
     low, high = min(span[0] for span in spans), max(span[1] for span in spans)
     # Had the decisions come from a threshold on this score, their scores would not overlap.

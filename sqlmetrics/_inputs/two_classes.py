@@ -137,9 +137,9 @@ class TwoClasses(rows.RawRows):
         return sql.add("two_classes/sums", q, name, keys=(*q.keys, *by), **context)
 
     def add_sums(self, sql: Pipeline, q: Request, **context: Any) -> None:
-        # DuckDB counts faster than it groups, where there is nothing else to group by.
-        is_direct = sql.dialect.has_plans and not q.keys and not sql.reading(q).parses
-        self.add_rows(sql, q, None if is_direct else "decisions")
+        # DuckDB's conditional counts are quick too, but not its conditional sums by group.
+        is_quick = sql.dialect.has_plans and not (q.keys and (self.weight or self.amounts))
+        self.add_rows(sql, q, _tally_by(sql, q, is_quick or sql.dialect.counts_directly))
         self.sum_rows(sql, q, "counts", **context)
 
     def add_bands(
@@ -152,7 +152,7 @@ class TwoClasses(rows.RawRows):
                 sql.add("grids/nearest", q, grid=grid)
             sql.add("grids/banded", q, grid=grid)
 
-        self.add_rows(sql, q, "decisions", add_bands)
+        self.add_rows(sql, q, _tally_by(sql, q, sql.dialect.counts_directly), add_bands)
         sql.add("grids/placed", q, lowest=0)
         self.sum_rows(sql, q, "bands", "band", **context)
 
@@ -207,3 +207,8 @@ class TwoClasses(rows.RawRows):
         sql.add("two_classes/dummies", q, totals=totals, learned=learned, constant_flags=flags)
         sql.add("two_classes/expected", q)
         sql.add("two_classes/dummy_figures", q)
+
+
+def _tally_by(sql: Pipeline, q: Request, counts_directly: bool) -> str | None:
+    """A label that must be parsed is always tallied first."""
+    return None if counts_directly and not sql.reading(q).parses else "decisions"

@@ -114,13 +114,17 @@ class BestThreshold(Question):
         return self.table.score_range if isinstance(self.thresholds, Grid) else None
 
     def build(self, sql: Pipeline) -> None:
-        keys = self.keys
+        keys, dialect = self.keys, sql.dialect
+        opens = dialect.opens_blocks and self._is_bounded and self.table.has_plain_rows
+        opens &= not sql.target.plan
         if self.thresholds:
             grids.add(sql, self, self.thresholds)
         else:
-            portable.chosen(sql).add(sql, self)
+            if opens:
+                sql.share_source(self)
+            (planning.opened(self) if opens else portable.chosen(sql)).add(sql, self)
             sql.add("curves/thresholds", self)
-        if not self.thresholds and sql.dialect.distributed:
+        if dialect.distributed and not (self.thresholds or opens):
             # Each block has its own finalists, so that no window sees every score.
             sql.add("curves/blocked", self, per_unit=running.BLOCKS_PER_UNIT)
             keys = (*keys, "block")
@@ -145,8 +149,13 @@ class BestThreshold(Question):
     def plans(self, session: Session) -> Plans:
         if self.thresholds:
             return [None]
-        is_bounded = all(metric.entry.monotone for metric in self.metrics)
-        return (planning.for_openings if is_bounded else planning.for_every_score)(session, self)
+        choose = planning.for_openings if self._is_bounded else planning.for_every_score
+        return choose(session, self)
+
+    @property
+    def _is_bounded(self) -> bool:
+        """Whether the counts at the edges of a block limit the metrics inside it."""
+        return all(metric.entry.monotone for metric in self.metrics)
 
     def answer(self, session: Session) -> pd.DataFrame:
         if self.thresholds and self.thresholds.size > MAX_ROWS:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sqlmetrics._curves import planning, portable
-from sqlmetrics._curves.portable import Leading
+from sqlmetrics._curves.portable import Leading, Levels
 from sqlmetrics._errors import Error
 from sqlmetrics._inputs.base import Plans
 from sqlmetrics._questions.base import Answer, Asker, Question
@@ -61,13 +61,19 @@ class Top(Question):
         return [f"{cut!r}{' * (tp + fp + fn + tn)' * self.are_fractions}" for cut in self.cuts]
 
     def plans(self, session: Session) -> Plans:
+        if self._is_short and session.can_rescan(self):
+            return [Leading(int(self.cuts[-1]), rescans=True), Levels()]
         return planning.for_openings(session, self, 16 if self.keys else 64)
 
-    def build(self, sql: Pipeline) -> None:
+    @property
+    def _is_short(self) -> bool:
+        """Whether a LIMIT can find the rows."""
         counts_rows = self.has_whole_cuts and not self.table.weight and not self.keys
+        return counts_rows and self.cuts[-1] <= planning.FEW_ROWS
+
+    def build(self, sql: Pipeline) -> None:
         can_reread = sql.dialect.shares_stages or rereading.is_repeatable(self, sql.dialect)
-        is_short = self.cuts[-1] <= planning.FEW_ROWS
-        guesses = counts_rows and is_short and can_reread and not sql.target.plan
+        guesses = self._is_short and can_reread and not sql.target.plan
         (Leading(int(self.cuts[-1])) if guesses else portable.chosen(sql)).add(sql, self)
         sql.add("curves/thresholds", self)
         sql.result("questions/top", self, guesses=guesses)

@@ -11,6 +11,7 @@ from sqlmetrics._request.types import TEXTS, TIMES
 from sqlmetrics._run.session import Result
 
 _TEXT = pd.Series(["text"]).dtype  # object before pandas 3
+_FINAL = (("whole", "int64"), ("real", "float64"))
 _INFERRED = {"double": "floating", "number": "floating"}
 _INFERRED |= dict.fromkeys(TIMES, "date") | dict.fromkeys(TEXTS, "string")
 
@@ -19,11 +20,12 @@ def typed(result: Result, stated: Mapping[str, str]) -> pd.DataFrame:
     """`stated` has the kinds that the statement cannot tell. Any other column is a double."""
     frame, statement = result.frame, result.statement
     kinds = {**statement.kinds, **dict.fromkeys(statement.whole_numbers, "whole"), **stated}
-    for name, dtype in frame.dtypes.items():
-        kind = kinds.get(str(name), "real")
-        if (kind, dtype) not in (("whole", "int64"), ("real", "float64")):
-            frame[name] = _converted(frame[name], kind)
-    return frame
+    changed = {
+        name: _converted(frame[name], kind)
+        for name, dtype in frame.dtypes.items()
+        if ((kind := kinds.get(str(name), "real")), dtype) not in _FINAL
+    }
+    return pd.DataFrame({**frame, **changed}, copy=False) if changed else frame
 
 
 def _converted(values: pd.Series[Any], kind: str | None) -> pd.Series[Any]:

@@ -102,7 +102,7 @@ def simplified(node: Node) -> Node:
         if isinstance(branch.this, exp.Boolean):
             return branch.args["true"] if branch.this.this else node.args.get("default") or node
     if calls(node, "SUM_WHERE") and node.expressions[0] == _ONE:
-        return exp.cast(simplified(call("COUNT_WHERE", node.expressions[1])), "double", copy=False)
+        return exp.cast(_count(node.expressions[1]), "double", copy=False)
     if calls(node, "SUM_WHERE") and node.expressions[1] == exp.true():
         return exp.Coalesce(this=exp.Sum(this=node.expressions[0]), expressions=[exp.convert(0)])
     if calls(node, "COUNT_WHERE") and node.expressions[0] == exp.true():
@@ -110,6 +110,17 @@ def simplified(node: Node) -> Node:
     if isinstance(node, exp.Select):
         _drop_idle_conditions(node)
     return node
+
+
+def _count(condition: Node) -> Node:
+    """COUNT itself tells NULL apart, more quickly than any test."""
+    test, is_null = condition, True
+    while isinstance(test, exp.Not | exp.Paren):
+        test, is_null = test.this, is_null != isinstance(test, exp.Not)
+    if not (isinstance(test, exp.Is) and isinstance(test.expression, exp.Null)):
+        return simplified(call("COUNT_WHERE", condition))
+    rows, known = (exp.Count(this=what, big_int=True) for what in (exp.Star(), test.this))
+    return exp.Sub(this=rows, expression=known) if is_null else known
 
 
 def _drop_idle_conditions(select: Node) -> None:

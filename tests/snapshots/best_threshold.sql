@@ -20,8 +20,8 @@ WITH sm_label_keys AS (
   /* The counts of each score. */
   SELECT
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NOT NULL) AS DOUBLE PRECISION) AS n,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NULL) AS DOUBLE PRECISION) AS n_skipped,
+    CAST(COUNT(is_positive) AS DOUBLE PRECISION) AS n,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE PRECISION) AS n_skipped,
     CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE PRECISION) AS positives,
     CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE PRECISION) AS negatives
   FROM sm_decided

@@ -89,10 +89,10 @@ WITH sm_label_keys AS (
   /* The rows of each class. */
   SELECT
     truth,
-    CAST(COALESCE(count_if(truth IS NOT NULL), 0) AS DOUBLE) AS n,
+    CAST(COUNT(truth) AS DOUBLE) AS n,
     CAST(COALESCE(count_if(this_class IS NOT NULL AND other_class IS NULL), 0) AS DOUBLE) AS n_only_this,
     CAST(COALESCE(count_if(this_class IS NULL AND other_class IS NOT NULL), 0) AS DOUBLE) AS n_only_other,
-    CAST(COALESCE(count_if(truth IS NOT NULL), 0) AS DOUBLE) AS size,
+    CAST(COUNT(truth) AS DOUBLE) AS size,
     COALESCE(SUM(this_beaten) FILTER (WHERE truth IS NOT NULL), 0) AS this_roc_auc_1_sum,
     COALESCE(SUM(other_beaten) FILTER (WHERE truth IS NOT NULL), 0) AS other_roc_auc_1_sum,
     COALESCE(SUM((this_beaten - other_beaten)) FILTER (WHERE truth IS NOT NULL), 0) AS gap_roc_auc_1_x,

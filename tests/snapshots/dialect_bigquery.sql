@@ -30,7 +30,7 @@ WITH sm_read AS (
   SELECT
     `week`,
     CASE WHEN is_positive IS NULL THEN -1.7e308 ELSE score END AS score,
-    CAST(COUNTIF(is_positive IS NULL) AS FLOAT64) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS FLOAT64) AS n_skipped,
     CAST(COUNTIF(is_positive) AS FLOAT64) AS positives,
     CAST(COUNTIF(NOT is_positive) AS FLOAT64) AS negatives,
     CAST(COUNTIF(is_positive AND flagged) AS FLOAT64) AS own_tp,

@@ -21,19 +21,23 @@ WITH sm_source AS (
     CASE
       WHEN sm_read.is_date_1
       THEN sm_read.clock_1
-      ELSE addSeconds(sm_read.clock_1, timeZoneOffset(toTimeZone(sm_read.clock_1, 'Asia/Tokyo')))
+      ELSE addSeconds(toDateTime64(sm_read.clock_1, 6, 'UTC'), timeZoneOffset(toTimeZone(sm_read.clock_1, 'Asia/Tokyo')))
     END AS local_1
   FROM sm_read
 ), sm_label_keys AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
   SELECT
-    subtractDays(toDate32(sm_zoned.local_1), toDayOfWeek(sm_zoned.local_1) - 1) AS "week",
+    subtractDays(toDate32(sm_zoned.local_1), toDayOfWeek(toDate32(sm_zoned.local_1)) - 1) AS "week",
     sm_zoned.score_value,
-    COALESCE(
-      toFloat64OrNull(CAST(sm_zoned.label AS Nullable(String))),
-      CASE WHEN LOWER(TRIM(CAST(sm_zoned.label AS Nullable(String)))) IN ('false', 'f', 'no') THEN 0 END,
-      CASE WHEN LOWER(TRIM(CAST(sm_zoned.label AS Nullable(String)))) IN ('true', 't', 'yes') THEN 1 END
-    ) AS label_key
+    CASE
+      WHEN match(toTypeName(sm_zoned.label), '^(Nullable.)?(Bool|U?Int[0-9])')
+      THEN accurateCastOrNull(sm_zoned.label, 'Float64')
+      ELSE COALESCE(
+        toFloat64OrNull(CAST(sm_zoned.label AS Nullable(String))),
+        CASE WHEN LOWER(TRIM(CAST(sm_zoned.label AS Nullable(String)))) IN ('false', 'f', 'no') THEN 0 END,
+        CASE WHEN LOWER(TRIM(CAST(sm_zoned.label AS Nullable(String)))) IN ('true', 't', 'yes') THEN 1 END
+      )
+    END AS label_key
   FROM sm_zoned
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
@@ -57,9 +61,9 @@ WITH sm_source AS (
   SELECT
     sm_ranked."week",
     sm_ranked.score,
-    CAST(toInt64(countIf(sm_ranked.is_positive IS NULL)) AS Nullable(Float64)) AS n_skipped,
-    CAST(toInt64(countIf(sm_ranked.is_positive)) AS Nullable(Float64)) AS positives,
-    CAST(toInt64(countIf(NOT sm_ranked.is_positive)) AS Nullable(Float64)) AS negatives
+    toFloat64(COUNT(*) - COUNT(sm_ranked.is_positive)) AS n_skipped,
+    toFloat64(toInt64(countIf(sm_ranked.is_positive))) AS positives,
+    toFloat64(toInt64(countIf(NOT sm_ranked.is_positive))) AS negatives
   FROM sm_ranked
   GROUP BY sm_ranked."week", sm_ranked.score
 ), sm_curve AS (

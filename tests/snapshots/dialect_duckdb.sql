@@ -29,7 +29,7 @@ WITH sm_read AS (
   SELECT
     "week",
     CASE WHEN is_positive IS NULL THEN -1.7e308 ELSE score END AS score,
-    CAST(COALESCE(count_if(is_positive IS NULL), 0) AS DOUBLE) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE) AS n_skipped,
     CAST(COALESCE(count_if(is_positive), 0) AS DOUBLE) AS positives,
     CAST(COALESCE(count_if(NOT is_positive), 0) AS DOUBLE) AS negatives
   FROM sm_decided

@@ -31,7 +31,7 @@ WITH sm_read AS (
   SELECT
     "week",
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NULL) AS DOUBLE PRECISION) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE PRECISION) AS n_skipped,
     CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE PRECISION) AS positives,
     CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE PRECISION) AS negatives
   FROM sm_decided

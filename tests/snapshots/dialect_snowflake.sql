@@ -37,7 +37,7 @@ WITH sm_read AS (
   SELECT
     "week",
     CASE WHEN is_positive IS NULL THEN -CAST('1.7e+308' AS DOUBLE) ELSE score END AS score,
-    CAST(COUNT(CASE WHEN is_positive IS NULL THEN 1 END) AS DOUBLE) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE) AS n_skipped,
     CAST(COUNT(CASE WHEN is_positive THEN 1 END) AS DOUBLE) AS positives,
     CAST(COUNT(CASE WHEN NOT is_positive THEN 1 END) AS DOUBLE) AS negatives,
     CAST(COUNT(CASE WHEN is_positive AND flagged THEN 1 END) AS DOUBLE) AS own_tp,

@@ -3,7 +3,7 @@ WITH sm_read AS (
   SELECT
     `scored`.`is_fraud` AS label,
     CAST(`scored`.`score` AS DOUBLE) AS score_value,
-    CASE WHEN typeof(`scored`.`scored_at`) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' + make_dt_interval(0, 0, 0, unix_seconds(CAST(`scored`.`scored_at` AS TIMESTAMP))) ELSE CAST(`scored`.`scored_at` AS TIMESTAMP_NTZ) END AS clock_1,
+    CASE WHEN typeof(`scored`.`scored_at`) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' + unix_seconds(CAST(`scored`.`scored_at` AS TIMESTAMP)) * INTERVAL '1' SECOND ELSE CAST(`scored`.`scored_at` AS TIMESTAMP_NTZ) END AS clock_1,
     typeof(`scored`.`scored_at`) = 'date' AS is_date_1
   FROM `ml`.`scored`
 ), sm_label_keys AS (
@@ -11,11 +11,15 @@ WITH sm_read AS (
   SELECT
     trunc(CAST(CASE WHEN is_date_1 THEN clock_1 ELSE convert_timezone('UTC', 'Asia/Tokyo', clock_1) END AS DATE), 'WEEK') AS `week`,
     score_value,
-    COALESCE(
-      CASE WHEN LOWER(CAST(label AS STRING)) NOT IN ('true', 'false', 'yes', 'no') THEN TRY_CAST(CAST(label AS STRING) AS DOUBLE) END,
-      CASE WHEN LOWER(TRIM(CAST(label AS STRING))) IN ('false', 'f', 'no') THEN 0 END,
-      CASE WHEN LOWER(TRIM(CAST(label AS STRING))) IN ('true', 't', 'yes') THEN 1 END
-    ) AS label_key
+    CASE
+      WHEN typeof(label) IN ('boolean', 'tinyint', 'smallint', 'int', 'bigint')
+      THEN CASE CAST(label AS STRING) WHEN 'false' THEN 0 WHEN 'true' THEN 1 WHEN '0' THEN 0 ELSE TRY_CAST(CAST(label AS STRING) AS DOUBLE) END
+      ELSE COALESCE(
+        CASE WHEN LOWER(CAST(label AS STRING)) NOT IN ('true', 'false', 'yes', 'no') THEN TRY_CAST(CAST(label AS STRING) AS DOUBLE) END,
+        CASE WHEN LOWER(TRIM(CAST(label AS STRING))) IN ('false', 'f', 'no') THEN 0 END,
+        CASE WHEN LOWER(TRIM(CAST(label AS STRING))) IN ('true', 't', 'yes') THEN 1 END
+      )
+    END AS label_key
   FROM sm_read
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
@@ -38,7 +42,7 @@ WITH sm_read AS (
   SELECT
     `week`,
     score,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NULL) AS DOUBLE) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE) AS n_skipped,
     CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE) AS positives,
     CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE) AS negatives,
     CAST(COUNT(*) FILTER (WHERE is_positive AND flagged) AS DOUBLE) AS own_tp,

@@ -29,7 +29,7 @@ WITH sm_read AS (
   SELECT
     "week",
     CASE WHEN is_positive IS NULL THEN -1.7e308 ELSE score END AS score,
-    CAST(COUNT(CASE WHEN is_positive IS NULL THEN 1 END) AS REAL) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS REAL) AS n_skipped,
     CAST(COUNT(CASE WHEN is_positive THEN 1 END) AS REAL) AS positives,
     CAST(COUNT(CASE WHEN NOT is_positive THEN 1 END) AS REAL) AS negatives
   FROM sm_decided

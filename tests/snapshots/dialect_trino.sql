@@ -30,7 +30,7 @@ WITH sm_read AS (
   SELECT
     "week",
     CASE WHEN is_positive IS NULL THEN -1.7e308 ELSE score END AS score,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NULL) AS DOUBLE) AS n_skipped,
+    CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE) AS n_skipped,
     CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE) AS positives,
     CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE) AS negatives,
     CAST(COUNT(*) FILTER (WHERE is_positive AND flagged) AS DOUBLE) AS own_tp,

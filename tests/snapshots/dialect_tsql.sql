@@ -55,7 +55,7 @@ WITH sm_read AS (
   SELECT
     [week] AS [week],
     score AS score,
-    CAST(COUNT_BIG(CASE WHEN is_positive IS NULL THEN 1 END) AS FLOAT) AS n_skipped,
+    CAST(COUNT_BIG(*) - COUNT_BIG(is_positive) AS FLOAT) AS n_skipped,
     CAST(COUNT_BIG(CASE WHEN is_positive = 1 THEN 1 END) AS FLOAT) AS positives,
     CAST(COUNT_BIG(CASE WHEN NOT is_positive = 1 THEN 1 END) AS FLOAT) AS negatives
   FROM sm_ranked

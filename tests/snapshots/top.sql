@@ -10,18 +10,6 @@ WITH sm_label_keys AS (
   FROM "ml"."scored"
   UNION ALL
   SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
-), sm_label_keys_2 AS (
-  /* Labels in the form in which they are compared: true and yes are 1. */
-  SELECT
-    CAST("score" AS DOUBLE PRECISION) AS score_value,
-    COALESCE(
-      CASE CAST("is_fraud" AS TEXT) WHEN '0' THEN 0 WHEN '1' THEN 1 WHEN 'false' THEN 0 WHEN 'true' THEN 1 ELSE CAST(CASE WHEN CAST("is_fraud" AS TEXT) ~ '^ *[-+]?([0-9]{1,30}[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})? *$|^NaN$' THEN CAST("is_fraud" AS TEXT) END AS DOUBLE PRECISION) END,
-      CASE WHEN LOWER(TRIM(CAST("is_fraud" AS TEXT))) IN ('false', 'f', 'no') THEN 0 END,
-      CASE WHEN LOWER(TRIM(CAST("is_fraud" AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
-    ) AS label_key
-  FROM "ml"."scored"
-  UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_leaders AS (
   /* The highest scores, with some to spare. */
   SELECT
@@ -34,29 +22,65 @@ WITH sm_label_keys AS (
 ), sm_leading AS (
   /* All other rows share one score, and need no sort. */
   SELECT
-    CASE WHEN ABS(score_value) < 1e308 AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive,
-    CASE WHEN score_value >= (
-      SELECT
-        MIN(score) AS cut
-      FROM sm_leaders
-    ) THEN score_value ELSE -1.6e+308::FLOAT8 END AS score
+    ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
+    "is_fraud" AS label,
+    CASE
+      WHEN CAST("score" AS DOUBLE PRECISION) >= (
+        SELECT
+          MIN(score) AS cut
+        FROM sm_leaders
+      )
+      THEN CAST("score" AS DOUBLE PRECISION)
+      ELSE -1.6e+308::FLOAT8
+    END AS score
+  FROM "ml"."scored"
+  UNION ALL
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+), sm_tallies AS (
+  /* How many rows there are of each kind. */
+  SELECT
+    score,
+    is_complete,
+    label,
+    CAST(COUNT(*) AS DOUBLE PRECISION) AS n_rows
+  FROM sm_leading
+  GROUP BY score, is_complete, label
+), sm_label_keys_2 AS (
+  /* Labels in the form in which they are compared: true and yes are 1. */
+  SELECT
+    n_rows,
+    score,
+    is_complete,
+    COALESCE(
+      CASE CAST(label AS TEXT) WHEN '0' THEN 0 WHEN '1' THEN 1 WHEN 'false' THEN 0 WHEN 'true' THEN 1 ELSE CAST(CASE WHEN CAST(label AS TEXT) ~ '^ *[-+]?([0-9]{1,30}[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})? *$|^NaN$' THEN CAST(label AS TEXT) END AS DOUBLE PRECISION) END,
+      CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('false', 'f', 'no') THEN 0 END,
+      CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
+    ) AS label_key
+  FROM sm_tallies
+), sm_decided_2 AS (
+  /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
+  SELECT
+    n_rows,
+    score,
+    CASE WHEN is_complete AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
   FROM sm_label_keys_2
 ), sm_ranked AS (
   /* Skipped rows gather, weightless, below every real score. */
   SELECT
+    n_rows,
     is_positive,
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score
-  FROM sm_leading
+  FROM sm_decided_2
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT
     score,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NOT NULL) AS DOUBLE PRECISION) AS n,
-    CAST(COUNT(*) FILTER (WHERE is_positive IS NULL) AS DOUBLE PRECISION) AS n_skipped,
-    CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE PRECISION) AS positives,
-    CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE PRECISION) AS negatives
+    COALESCE(SUM(n_rows) FILTER (WHERE is_positive IS NOT NULL), 0) AS n,
+    COALESCE(SUM(n_rows) FILTER (WHERE is_positive IS NULL), 0) AS n_skipped,
+    COALESCE(SUM(n_rows) FILTER (WHERE is_positive), 0) AS positives,
+    COALESCE(SUM(n_rows) FILTER (WHERE NOT is_positive), 0) AS negatives
   FROM sm_ranked
   GROUP BY score
 ), sm_curve AS (

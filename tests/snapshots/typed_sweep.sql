@@ -22,24 +22,30 @@ WITH sm_nearest AS (
     COALESCE(SUM(n_rows) FILTER (WHERE NOT is_positive), 0) AS negatives
   FROM sm_tallies
   GROUP BY 1
-), sm_filled AS (
-  /* Every band, occupied or not. */
+), sm_marks AS (
+  /* An empty row for each threshold, just below its band. */
   SELECT
-    COALESCE(positives, 0) AS positives,
-    COALESCE(negatives, 0) AS negatives,
-    i AS band
+    2 * band + 1 AS step,
+    0 AS band,
+    positives,
+    negatives
+  FROM sm_bands
+  UNION ALL
+  SELECT
+    2 * i AS step,
+    i AS band,
+    0.0::FLOAT8 AS positives,
+    0.0::FLOAT8 AS negatives
   FROM generate_series(0, 101) AS slots(i)
-  LEFT JOIN sm_bands AS found
-    ON found.band = i
 ), sm_curve AS (
-  /* The four counts when everything from this band up is flagged. */
+  /* The four counts when everything from this step up is flagged. */
   SELECT
     band,
-    SUM(positives) OVER (ORDER BY band DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS tp,
-    SUM(positives) OVER () - SUM(positives) OVER (ORDER BY band DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS fn,
-    SUM(negatives) OVER (ORDER BY band DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS fp,
-    SUM(negatives) OVER () - SUM(negatives) OVER (ORDER BY band DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS tn
-  FROM sm_filled
+    SUM(positives) OVER (ORDER BY step DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS tp,
+    SUM(positives) OVER () - SUM(positives) OVER (ORDER BY step DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS fn,
+    SUM(negatives) OVER (ORDER BY step DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS fp,
+    SUM(negatives) OVER () - SUM(negatives) OVER (ORDER BY step DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS tn
+  FROM sm_marks
 )
 SELECT
   (CAST(band - 1 AS DOUBLE PRECISION) / 100.0::FLOAT8) AS "threshold",

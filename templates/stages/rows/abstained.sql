@@ -2,7 +2,7 @@
 {% set number = t.abstain.number if kinds.prediction not in ["text", "symbol"] else none %}
 WITH abstentions AS (
   SELECT *,
-    CASE WHEN {% if number is none %}EXACT_TEXT(prediction) = {{ t.abstain.text }}{% else %}{{ as_number("prediction", kinds.prediction) }} = {{ number }}{% endif %}
+    CASE WHEN {% if number is none %}EXACT_TEXT(prediction) = {{ t.abstain.text }}{% else %}{{ as_number(dialect, "prediction", kinds.prediction) }} = {{ number }}{% endif %}
       THEN 1 ELSE 0
     END = 1 AS abstains
   FROM previous

@@ -4,7 +4,7 @@ SELECT *,
   {% for part in t.class_parts %}
     {% if not reading.numeric %}EXACT_TEXT({{ part }})
     {% elif t.has_open_classes %}NUMBER_OR_NULL({{ part }}) -- only to tell NaN
-    {% else %}{{ as_number(part, reading.kinds[part]) }}{% endif %}
+    {% else %}{{ as_number(dialect, part, reading.kinds[part]) }}{% endif %}
     AS {{ part }}_key,
   {% endfor %}
 FROM previous

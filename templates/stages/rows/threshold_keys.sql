@@ -4,7 +4,7 @@ SELECT *,
   {% for form in q.decision.by_group.forms %}
     {% set part = "group_" ~ (q.groups | length + loop.index) %}
     {% if form == "time" %}UTC_CLOCK({{ part }})
-    {% elif form == "number" %}{{ as_number(part, kinds[part]) }}
+    {% elif form == "number" %}{{ as_number(dialect, part, kinds[part]) }}
     {% else %}EXACT_TEXT({{ part }}){% endif %}
     AS key_{{ loop.index0 }},
   {% endfor %}

@@ -4,11 +4,14 @@
 {% else %}-- The positive label is 1, true or yes. NULL marks a row that is skipped.
 {% endif %}
 SELECT *,
-  CASE
-    WHEN is_complete {% if reading.can_be_unknown("label") %}AND label_is_known{% endif %}
-      {% if t.prediction %}AND prediction_is_known{% endif %} {{ "AND NOT abstains" if t.abstain }}
-    THEN label_is_positive
-  END AS is_positive,
+  {% set counts %}
+    is_complete {% if reading.can_be_unknown("label") %}AND label_is_known{% endif %}
+    {% if t.prediction %}AND prediction_is_known{% endif %} {{ "AND NOT abstains" if t.abstain }}
+  {% endset %}
+  {# The first form is the quicker on DuckDB, and nobody reads the text of a call. #}
+  {% if checked and dialect.has_plans %}({{ counts }} OR NULL) = (label_is_positive)
+  {% else %}CASE WHEN {{ counts }} THEN label_is_positive END{% endif %}
+  AS is_positive,
   {% if t.abstain %}CASE WHEN abstains AND is_complete AND label_is_known THEN 1 ELSE 0 END = 1 AS is_abstained,{% endif %}
   {% if q.decision and q.decision.threshold is none %}prediction_is_positive AS flagged,{% endif %}
 FROM previous
