@@ -130,8 +130,8 @@ class Dialect:
     pushes_sums: bool = False  # towards a join, writing out at each use the columns on the way
     shares_stages: bool = False  # a stage with random rows is read once, however often it is used
     materializes: bool = False  # but only if told to
-    # Gives a row if the table with the path {0} and the name {1} is a view. An engine has it only
-    # if a second scan of a table costs little.
+    # Gives a row if the table with the path {0}, the name {1} and the schema {2} is a view. An
+    # engine has it only if a second scan of a table costs little.
     view_test: str = ""
     distributed: bool = False  # a window over all rows would run on one worker
     opens_blocks: bool = False  # more scans cost less than a shuffle of all scores, in any text

@@ -12,7 +12,8 @@ from sqlmetrics._dialects.rewrites import lead_as_frame, qualify_columns
 def _nullable_where_needed(tree: Any) -> Any:
     """Nullable numbers take half as long again, but where there is no row only they give NULL."""
     stages = {stage.alias: stage.this for stage in tree.ctes}
-    needed = [node.this for node in tree.find_all(exp.AggFunc) if _may_lack_rows(node)]
+    aggregates = tree.find_all(exp.Sum, exp.Min, exp.Max, exp.Avg)
+    needed = [node.this for node in aggregates if _may_lack_rows(node)]
     for join in (j for j in tree.find_all(exp.Join) if j.side and j.this.name in stages):
         used = {
             column.name
@@ -35,14 +36,12 @@ def _nullable_where_needed(tree: Any) -> Any:
 
 def _may_lack_rows(aggregate: Any) -> bool:
     window = aggregate.parent if isinstance(aggregate.parent, exp.Window) else None
-    if not isinstance(aggregate, exp.Sum | exp.Min | exp.Max | exp.Avg):
-        return False
-    if isinstance(aggregate, exp.Sum) and _defaults_to_zero(window or aggregate):
+    if aggregate.key == "sum" and _defaults_to_zero(window or aggregate):
         return False
     if not window:
-        return not aggregate.parent_select.args.get("group")
+        return not aggregate.find_ancestor(exp.Select).args.get("group")
     frame = window.args.get("spec")
-    return bool(frame) and frame.text("end") != "CURRENT ROW"
+    return frame is not None and frame.text("end") != "CURRENT ROW"
 
 
 def _defaults_to_zero(node: Any) -> bool:
@@ -63,8 +62,10 @@ DIALECT = Dialect(
     columns_hide_aliases=False,
     counts_directly=True,
     view_test=(
+        # Naming the database keeps it from asking every remote one for its tables.
         "SELECT 1 FROM system.tables WHERE lower(name) = {1} "
-        "AND engine NOT LIKE '%MergeTree' AND engine <> 'Memory'"
+        "AND database IN ('', if({2} = '', currentDatabase(), {2})) "
+        "HAVING count() = 0 OR countIf(engine NOT LIKE '%MergeTree' AND engine <> 'Memory') > 0"
     ),
     functions={
         "NULLABLE": "toNullable({0})",

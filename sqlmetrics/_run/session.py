@@ -55,7 +55,8 @@ class Session:
         if source not in self._is_stored and isinstance(source, TableName) and test:
             parts = names.table_parts(source, self.dialect)
             path = ".".join(names.identifier(part).sql(self.dialect.sqlglot) for part in parts)
-            texts = (self.dialect.string(exp.Literal.string(t)) for t in (path, parts[-1].lower()))
+            given = (path, parts[-1].lower(), "".join(parts[-2:-1]))
+            texts = (self.dialect.string(exp.Literal.string(text)) for text in given)
             sql = test.format(*(text.sql(self.dialect.sqlglot) for text in texts))
             self._is_stored[source] = not self.engine.rows(sql)
         return self._is_stored.get(source, False)

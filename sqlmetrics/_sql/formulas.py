@@ -18,29 +18,34 @@ _USUAL = {"tie_share": "0.5", "all_negatives": "SUM(negatives)", "is_present": "
 
 
 @cache
-def family(name: str) -> dict[str, Node]:
-    """The formulas of one file, each with those that it uses written out."""
-    found: dict[str, Node] = {}
+def _family(name: str) -> dict[str, Node]:
     text = (TEMPLATES / "metrics" / f"{name}.sql").read_text(encoding="utf-8")
     select = sqlglot.parse_one(text)
     for node in select.walk():
         node.comments = None
-    for column in select.expressions:
-        found[column.alias] = substituted(column.this, found)
-    return found
+    return {column.alias: column.this for column in select.expressions}
+
+
+@cache
+def _written_out(family: str, name: str) -> Node:
+    """A formula may use those above it in its file."""
+    formulas = _family(family)
+    above = list(formulas)[: list(formulas).index(name)]
+    used = {column.name for column in formulas[name].find_all(exp.Column)}.intersection(above)
+    return substituted(formulas[name], {other: _written_out(family, other) for other in used})
 
 
 def tree(metric: Asked | str) -> Node:
     """A metric's formula. Text names one as `file.formula`."""
     if isinstance(metric, str):
         file, _, name = metric.partition(".")
-        return family(file)[name]
+        return _written_out(file, name)
     if metric.own_formula:
         own = own_formulas.parse(metric.name.text, metric.own_formula)
-        return substituted(own, {"n": family("counts")["n"]})
+        return substituted(own, {"n": _written_out("counts", "n")})
     given = {"beta": metric.beta, metric.entry.parameter: metric.argument}
     numbers = {name: exp.Literal.number(repr(value)) for name, value in given.items() if name}
-    return substituted(family(metric.family)[metric.entry.stem], numbers)
+    return substituted(_written_out(metric.family, metric.entry.stem), numbers)
 
 
 def substituted(formula: Node, columns: Mapping[str, Node]) -> Node:

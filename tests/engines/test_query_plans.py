@@ -3,8 +3,11 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
+import sqlmetrics as sm
+from sqlmetrics._engines.clickhouse import ClickHouse
 from tests.support.tables import random_table
 
 ONE_SCAN = [
@@ -84,3 +87,32 @@ def test_no_window_over_scores_runs_in_one_task(on, site, method, arguments):
     assert any("score" in below for _, below in windows)
     for partition, below in windows:
         assert "block" in partition or ("block" in below and "score" not in below)
+
+
+@pytest.mark.only("clickhouse", "spark")
+def test_counts_fit_together_on_a_view_that_samples(site):
+    rng = np.random.default_rng(0)
+    y = rng.random(400) < 0.3
+    table = site.load({"y": y.tolist(), "s": ((y + rng.random(400)) / 2).tolist()})
+    coin = {"clickhouse": "randCanonical()", "spark": "rand()"}[site.dialect]
+    temporary = "TEMPORARY" * (site.dialect == "spark")
+    site.execute(
+        f"CREATE {temporary} VIEW {table}_some AS SELECT * FROM {table} WHERE {coin} < 0.5"
+    )
+    p = sm.Predictions(f"{table}_some", label="y", score="s", con=site.con)
+    for found in (p.best_threshold(), site.by_hand(p.sql(site.dialect).best_threshold())):
+        assert 120 < found["n"][0] < 280
+        assert found[["tp", "fp", "fn", "tn"]].to_numpy().sum() == found["n"][0]
+
+
+@pytest.mark.only("clickhouse")
+@pytest.mark.parametrize(("name", "scans"), [("kept", 2), ("default.kept", 2), ("seen", 1)])
+def test_clickhouse_scans_only_a_stored_table_twice(site, monkeypatch, name, scans):
+    rows = "SELECT number % 3 = 0 AS y, number / 9 AS s FROM numbers(9)"
+    site.execute(f"CREATE OR REPLACE TABLE kept ENGINE MergeTree ORDER BY () AS {rows}")
+    site.execute("CREATE OR REPLACE VIEW seen AS SELECT * FROM kept")
+    sent, query = [], ClickHouse.query
+    monkeypatch.setattr(ClickHouse, "query", lambda self, sql: sent.append(sql) or query(self, sql))
+    found = sm.Predictions(name, label="y", score="s", con=site.con).metrics("roc_auc")
+    assert found["roc_auc"][0] == pytest.approx(1 / 3)
+    assert explained(site, sent[-1]).count("ReadFromMergeTree") == scans
