@@ -263,8 +263,8 @@ def print_times(dialect: str, engine: Engine, p: sm.Predictions, questions: list
             OURS: partial(question.ask, p),
         }
         calls = {way: partial(question.numbers, ask) for way, ask in answers.items()}
-        # Spark compiles a statement on its first runs.
-        results = race(calls, once_above=np.inf if dialect == "spark" else 3)
+        # Spark compiles a statement on its first runs, and a server's single runs vary by half.
+        results = race(calls, once_above=np.inf)
         hand, *ours = (result.seconds for result in results.values())
         targets = question.targets if dialect == "postgres" else (2, 2, 2)
         row(
