@@ -21,7 +21,7 @@ class Blocks(Curve):
     supplies = Need.BLOCKS
     top = "top_score"
 
-    per_unit: int = 256  # blocks for each unit of log odds
+    per_unit: int = 256  # about so many blocks for each unit of log odds
 
     def serves(self, q: Any) -> bool:
         return not q.exact
@@ -32,12 +32,15 @@ class Blocks(Curve):
 
     def add_blocks(self, sql: Pipeline, q: Any, **context: Any) -> str:
         """Returns the stage of the tallies."""
-        add_blocks = partial(sql.add, "curves/blocked", q, per_unit=self.per_unit)
-        q.table.add_rows(sql, q, "decisions", add_blocks)
+        q.table.add_rows(sql, q, "blocks", partial(self.place_rows, sql, q))
         tallies = sql.add("curves/set_aside", q)
         q.table.sum_rows(sql, q, "blocks", "block", own="own_", **context)
         running.in_one_window(sql, q, top=self.top)
         return tallies
+
+    def place_rows(self, sql: Pipeline, q: Any) -> None:
+        template = "curves/duckdb/blocked" if sql.dialect.has_plans else "curves/blocked"
+        sql.add(template, q, per_unit=self.per_unit)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Opened(Blocks):
         sql.add("curves/opened_blocks", q, marked=marked)
         q.table.add_rows(sql, q)
         sql.add("curves/opened_range", q)
-        sql.add("curves/blocked", q, per_unit=self.per_unit)
+        self.place_rows(sql, q)
         sql.add("curves/opened_rows", q)
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)
         sql.add("curves/first_read", q, tallies=tallies)

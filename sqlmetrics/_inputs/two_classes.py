@@ -90,7 +90,12 @@ class TwoClasses(rows.RawRows):
         add_bands: Callable[[], object] | None = None,
         **options: Any,
     ) -> None:
-        """`tally_by` merges the rows that have the same "decisions" and band, or "scores"."""
+        """`tally_by` merges the rows that have the same "decisions" and band, or "scores".
+
+        "blocks" is as "decisions", where the bands are blocks of scores.
+        """
+        in_blocks = tally_by == "blocks"
+        tally_by = "decisions" if in_blocks else tally_by
         has_amounts = bool(self.amounts or (q.family("probabilities") and self.score))
         is_confidence = self.score_of == "prediction"
         # A loss is a function of each row's own score.
@@ -121,7 +126,7 @@ class TwoClasses(rows.RawRows):
             if add_bands or any(group.period for group in q.groups):
                 # PostgreSQL would expect as many bands as scores, and plan for that.
                 sql.fence()
-            sql.add("rows/tallies", q)
+            sql.add("rows/tallies", q, in_blocks=in_blocks)
             decode(is_tallied=True)
         sql.add("two_classes/decided", q)
         if has_amounts:

@@ -64,7 +64,7 @@ def test_the_bands_follow_the_range_of_the_scores(on):
         frame = on(table, score_range=score_range, threshold=600).metrics(NAMES, exact=False)
         assert_bounded(frame, grouped(table))
         widths.append(frame["roc_auc_max"][0] - frame["roc_auc_min"][0])
-    assert widths[1] < 0.01 < widths[0]
+    assert widths[1] < 0.02 < widths[0]
 
 
 def test_a_rollup_gives_bounds_from_its_bands(on, site, seed):

@@ -6,7 +6,9 @@ from math import ceil
 import numpy as np
 import pytest
 
+import sqlmetrics as sm
 from sqlmetrics._curves import planning
+from tests.conformance.test_bounds import NAMES, assert_bounded
 from tests.conformance.test_sweep import every_threshold
 from tests.conformance.test_thresholds import GOALS, VALUES, brute_force, figures
 from tests.support import oracle
@@ -92,3 +94,41 @@ def test_the_highest_threshold_of_a_flat_optimum_wins(on):
     assert_rows(p.call("best_threshold", "accuracy"), [{"threshold": s[249], "tp": 51, "fp": 0}])
     assert_rows(p.call("best_threshold", "recall"), [{"threshold": s[51], "fn": 0}])
     assert_rows(p.call("best_threshold", "precision"), [{"threshold": s[-1], "tp": 1}])
+
+
+@pytest.mark.only("duckdb")
+@pytest.mark.parametrize("score_range", [(0, 1), (-5, 5), (1e-9, 1e-8), (-1e299, 1e299)])
+def test_blocks_keep_the_order_of_scores_of_any_size(on, score_range):
+    rng = np.random.default_rng(0)
+    sizes = np.r_[10 ** rng.uniform(-323, 307.9, 150), 2.0 ** np.arange(-3, 4), 5e-324, 0]
+    s = np.r_[sizes, -sizes, 1 - sizes[:50], score_range]
+    s = np.r_[s, np.nextafter(s, np.inf)]
+    table = {"y": rng.integers(0, 2, len(s)).tolist(), "s": s.tolist()}
+    p, groups = on(table, score_range=score_range, threshold=0.5), list(grouped(table))
+    assert_bounded(p.call("metrics", NAMES, exact=False), groups)
+    assert_rows(p.call("top", [100, 400]), {"tp": [caught(groups[0], k) for k in (100, 400)]})
+    gap = oracle.ranking_metrics(groups[0].y, s, groups[0].w)["ks"]
+    assert_rows(p.call("metrics", "ks"), {"ks": [gap]})
+
+
+@pytest.mark.only("duckdb")
+@pytest.mark.parametrize("options", [{}, {"threshold": 0.5}, {"weight": "w"}, {"threshold": "w"}])
+@pytest.mark.parametrize("missing_score", ["skip", "lowest", "highest"])
+def test_a_block_hides_no_missing_or_infinite_score(on, options, missing_score):
+    def asked(*odd_scores):
+        s = [0.2, 0.4, 0.6, 9.99999e307, -9.99999e307, None, np.nan, *odd_scores]
+        table = {"y": [0] + [1] * (len(s) - 1), "s": s, "w": [1.0] * len(s)}
+        p = on(table, missing_score=missing_score, **options)
+        return [
+            lambda: p.call("metrics", "auc", exact=False),
+            lambda: p.call("metrics", "ks"),
+            lambda: p.call("best_threshold"),
+        ]
+
+    skipped = 2 * (missing_score == "skip")
+    for call in asked():
+        assert_rows(call(), [{"n": 7 - skipped, "n_skipped": skipped}])
+    for score in (np.inf, -np.inf, 1e308, -1e308):
+        for call in asked(score):
+            with pytest.raises(sm.Error, match="must be a finite number"):
+                call()

@@ -9,6 +9,16 @@ SELECT *,
     {% endfor %}
     SUM(LARGEST(if_flagged - if_spared, 0.0)) AS gain,
   {% endif %}
+  {% if in_blocks is defined and in_blocks and checked and dialect.has_plans %}
+    -- Each key slows DuckDB down, and a block's ends tell as much. Its missing scores share a block only
+    -- with infinite ones, which sort below NaN and make the call fail.
+    {% if not (t.weight or (q.decision and q.decision.varies) or t.missing_score in ["lowest", "highest"]) %}
+      ABS(MIN(low_score)) < 1e308 AND ABS(MAX(top_score)) < 1e308 AS is_complete,
+    {% endif %}
+    {% if not q.expected_range %}
+      (ABS(MIN(low_score)) >= 1e308 OR ABS(MAX(top_score)) >= 1e308) AND NOT NOT_A_NUMBER(MIN(low_score)) AS is_odd,
+    {% endif %}
+  {% endif %}
   MIN(lowest_score) AS lowest_score, MIN(low_score) AS low_score, MAX(top_score) AS top_score
 FROM previous
 GROUP BY ALL
