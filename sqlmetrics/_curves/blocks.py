@@ -32,15 +32,11 @@ class Blocks(Curve):
 
     def add_blocks(self, sql: Pipeline, q: Any, **context: Any) -> str:
         """Returns the stage of the tallies."""
-        q.table.add_rows(sql, q, "blocks", partial(self.place_rows, sql, q))
+        q.table.add_rows(sql, q, "blocks", partial(running.add_block_column, sql, q, self.per_unit))
         tallies = sql.add("curves/set_aside", q)
         q.table.sum_rows(sql, q, "blocks", "block", own="own_", **context)
         running.in_one_window(sql, q, top=self.top)
         return tallies
-
-    def place_rows(self, sql: Pipeline, q: Any) -> None:
-        template = "curves/duckdb/blocked" if sql.dialect.has_plans else "curves/blocked"
-        sql.add(template, q, per_unit=self.per_unit)
 
 
 @dataclass(frozen=True)
@@ -61,7 +57,7 @@ class Opened(Blocks):
         sql.add("curves/opened_blocks", q, marked=marked)
         q.table.add_rows(sql, q)
         sql.add("curves/opened_range", q)
-        self.place_rows(sql, q)
+        running.add_block_column(sql, q, self.per_unit)
         sql.add("curves/opened_rows", q)
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)
         sql.add("curves/first_read", q, tallies=tallies)

@@ -36,7 +36,7 @@ class Levels(Curve):
         self._add_levels(sql, q)
         if sql.dialect.distributed and need_of(q) == Need.PAIRS:
             # A block can stand for all its scores, which needs no join and so no second read.
-            sql.add("curves/blocked", q, per_unit=running.BLOCKS_PER_UNIT)
+            running.add_block_column(sql, q)
             running.in_one_window(sql, q, keys=(*q.keys, "block"), need=Need.PAIRS)
             sql.add("curves/merged_blocks", q)
             running.in_one_window(sql, q, need=Need.PAIRS, order="block")

@@ -20,7 +20,13 @@ _SUMS = [
     ("all_spared_worth", None, "spared_worth"),
     ("all_spared_unknown", None, "spared_unknown"),
 ]
-BLOCKS_PER_UNIT = 64  # of log odds
+_BLOCKS_PER_UNIT = 64  # of log odds
+
+
+def add_block_column(sql: Pipeline, q: Any, per_unit: int = _BLOCKS_PER_UNIT) -> str:
+    """Each row's `block`, which rises with its score."""
+    template = "curves/duckdb/blocked" if sql.dialect.has_plans else "curves/blocked"
+    return sql.add(template, q, per_unit=per_unit)
 
 
 def add(
@@ -30,7 +36,7 @@ def add(
     keys, dialect = q.keys if keys is None else keys, sql.dialect
     if not (dialect.distributed and sql.target.plan is None and is_repeatable(q, dialect)):
         return in_one_window(sql, q, keys=keys, need=need, is_long=True)
-    blocked = sql.add("curves/blocked", q, per_unit=BLOCKS_PER_UNIT)
+    blocked = add_block_column(sql, q)
     within = in_one_window(sql, q, keys=(*keys, "block"), need=need)
     sql.add("curves/blocks", q, keys=keys, blocked=blocked)
     sql.add("curves/offsets", q, keys=keys, running=_SUMS)

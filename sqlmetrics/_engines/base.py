@@ -55,8 +55,8 @@ class Engine(ABC):
     def limit(self, settings: Mapping[str, object]) -> None:
         raise Error(f"Memory and threads can be set only for DuckDB, not for {self.dialect}.")
 
-    def fetch_numbers(self, sql: str) -> pd.DataFrame:
-        """For a long result of integers and doubles alone."""
+    def fetch_long(self, sql: str) -> pd.DataFrame:
+        """For a result that may have millions of rows."""
         return self.fetch(sql)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:

@@ -34,6 +34,7 @@ _WIDE = re.compile(
     r"U?HUGEINT|DECIMAL\((1[6-9]|[23]\d),\d+\)"
     + ("|U?BIGINT" if duckdb.__version__.startswith("1.0.") else "")  # there, beside a NULL
 )
+_SAME_BY_ARROW = {"DOUBLE", "BIGINT", "INTEGER", "SMALLINT", "TINYINT", "VARCHAR"}
 
 
 class DuckDB(Engine):
@@ -55,13 +56,15 @@ class DuckDB(Engine):
             frame: pd.DataFrame = self._result(sql).df()
             return frame
 
-    def fetch_numbers(self, sql: str) -> pd.DataFrame:
-        if not find_spec("pyarrow"):
-            return self.fetch(sql)
-        # DuckDB converts to Arrow on all threads, but to pandas on one.
+    def fetch_long(self, sql: str) -> pd.DataFrame:
+        """DuckDB converts to Arrow on all threads, but to pandas on one."""
         with _translated(sql):
-            frame: pd.DataFrame = self._run(sql).to_arrow_table().to_pandas()
-            return frame
+            relation = self._run(sql)
+            if find_spec("pyarrow") and _SAME_BY_ARROW.issuperset(map(str, relation.types)):
+                table = relation.to_arrow_table()
+                frame: pd.DataFrame = table.to_pandas(integer_object_nulls=True)
+                return frame
+        return self.fetch(sql)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         with _translated(sql):

@@ -126,7 +126,7 @@ class BestThreshold(Question):
             sql.add("curves/thresholds", self)
         if dialect.distributed and not (self.thresholds or opens):
             # Each block has its own finalists, so that no window sees every score.
-            sql.add("curves/blocked", self, per_unit=running.BLOCKS_PER_UNIT)
+            running.add_block_column(sql, self)
             keys = (*keys, "block")
         self._add_best(sql, keys)
         sql.add("best_threshold/finalists", self, keys=keys)

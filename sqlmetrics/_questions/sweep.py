@@ -120,7 +120,7 @@ class Sweep(Question):
         checks = data_checks.alone(session, self)
         data_checks.reject_bad_rows(session, self, checks)
         plan = planning.for_whole_sweep(session, self)[0]
-        result = session.run(self, plan=plan, is_long=not self.groups)
+        result = session.run(self, plan=plan, is_long=True)
         may_change = isinstance(self.table.source, TableName)
         if may_change and data_checks.alone(session, self) != checks:
             return super().run(session)

@@ -71,6 +71,10 @@ def _outgrow_doubles(decimals: pd.Series[Any]) -> bool:
     return any(abs(v) >= 2**53 for v in distinct) or len({*map(float, distinct)}) < len(distinct)
 
 
+def _fit_64_bits(whole: pd.Series[Any]) -> bool:
+    return whole.empty or -(2**63) <= int(whole.min()) <= int(whole.max()) < 2**63
+
+
 def _users_values(values: pd.Series[Any], declared: str | None = None) -> pd.Series[Any]:
     """Whole numbers, booleans and text stay so, also beside a NULL."""
     kind = pd.api.types.infer_dtype(values, skipna=True)
@@ -84,7 +88,7 @@ def _users_values(values: pd.Series[Any], declared: str | None = None) -> pd.Ser
         kind = "integer"
         whole = [None if pd.isna(v) else int(v) for v in values]
         values = pd.Series(whole, index=values.index, dtype=object)
-    if kind == "integer" and not any(not -(2**63) <= v < 2**63 for v in values.dropna()):
+    if kind == "integer" and _fit_64_bits(values.dropna()):
         return _whole(values)
     if kind == "boolean":
         return values.astype("boolean" if values.hasnans else "bool")

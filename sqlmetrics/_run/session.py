@@ -79,9 +79,8 @@ class Session:
     def run(
         self, request: Request, *, checked: bool = False, plan: object = None, is_long: bool = False
     ) -> Result:
-        """With `is_long`, the result holds only numbers, and perhaps millions of them."""
         compiled = statement(request, self.target(checked=checked, plan=plan))
-        frame = (self.engine.fetch_numbers if is_long else self.engine.fetch)(compiled.sql)
+        frame = (self.engine.fetch_long if is_long else self.engine.fetch)(compiled.sql)
         # Engines fold, shorten or rename aliases, so names go by position.
         frame.columns = pd.Index(compiled.columns)
         return Result(*_without_checks(frame, compiled.checks), compiled)
@@ -115,7 +114,7 @@ def _without_checks(frame: pd.DataFrame, merges: dict[str, str]) -> tuple[pd.Dat
     counts = [name for name, merge in merges.items() if merge == "SUM"]
     totals = frame[counts].to_numpy("float64", na_value=0).sum(axis=0)
     found: Checks = {name: int(total) for name, total in zip(counts, totals, strict=True)}
-    found |= {name: set(frame[name].dropna()) for name in merges if name not in found}
+    found |= {name: set(frame[name].dropna().tolist()) for name in merges if name not in found}
     if CARRIER in frame.columns:
         frame = frame[frame.pop(CARRIER).to_numpy() == 0].reset_index(drop=True)
     checks = {name.removeprefix(CHECK_PREFIX): value for name, value in found.items()}

@@ -161,3 +161,25 @@ def test_gaps_keep_ties_and_groups_apart_on_a_large_table(by, monkeypatch):
     parts = [part for _, part in table.groupby("g", dropna=False)] if by else [table]
     truths = [oracle.ranking_metrics(*(part[c].to_numpy() for c in "ysw")) for part in parts]
     assert_rows(frame, {name: [truth[name] for truth in truths] for name in names}, 1e-11)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "(1, 2, 3)",
+        "(9007199254740993, 9007199254740992, NULL)",
+        "(18446744073709551615::UBIGINT, 1, NULL)",
+        "(170141183460469231731687303715884105727, 1, NULL)",
+        "('a', '', NULL)",
+        "(NULL::TEXT, NULL, NULL)",
+        "(NULL::INT, NULL, NULL)",
+        "(DATE '2024-01-01', DATE '2024-02-05', NULL)",
+        "(TIMESTAMPTZ '2024-01-01 10:00+00', TIMESTAMPTZ '2024-02-05 10:00+00', NULL)",
+    ],
+)
+def test_a_whole_sweep_names_its_groups_as_other_questions_do(values):
+    con = duckdb.connect()
+    con.execute(f"CREATE TABLE t AS SELECT 1 AS y, 0.2 AS s, UNNEST(list_value{values}) AS g")
+    p = sm.Predictions("t", label="y", score="s", con=con)
+    by = sm.period("g", "month") if "2024" in values else "g"
+    pd.testing.assert_series_equal(p.sweep(by=by).iloc[:, 0], p.metrics(by=by).iloc[:, 0])

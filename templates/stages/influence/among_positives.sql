@@ -23,12 +23,14 @@ WITH
   {{ model }}_rivals AS (
     -- The weight of the negatives that a positive in each place outscores.
     SELECT *, CAST(SUM(rivals) OVER (ORDER BY place {{ so_far }}) AS DOUBLE) - rivals / 2 AS beaten FROM previous
-  ){{ "," if not loop.last }}
+  ),
 {% endfor %}
+  positive_rows AS (SELECT * FROM {{ placed }} WHERE is_positive)
 -- The weight of the other class that each row outscores under each model, with one sort for each.
-SELECT *,
-  {% for model in models %}CASE WHEN is_positive THEN {{ model }}.beaten ELSE {{ model }}_place END AS {{ model }}_beaten,{% endfor %}
-FROM {{ placed }} AS own
-{% for model in models %}
-  LEFT JOIN {{ model }}_rivals AS {{ model }} ON {{ model }}.place = CASE WHEN is_positive THEN {{ model }}_place END
-{% endfor %}
+-- Only the positives need a join, which is dear.
+SELECT *, {% for model in models %}{{ model }}.beaten AS {{ model }}_beaten,{% endfor %}
+FROM positive_rows AS own
+{% for model in models %}JOIN {{ model }}_rivals AS {{ model }} ON {{ model }}.place = own.{{ model }}_place {% endfor %}
+UNION ALL
+SELECT *, {% for model in models %}{{ model }}_place AS {{ model }}_beaten,{% endfor %}
+FROM {{ placed }} WHERE is_positive IS NOT TRUE
