@@ -6,7 +6,7 @@ from importlib import import_module
 import warehouses
 
 PARTS = ["peers", "targets", "methods", "distributions", "costs", "kinds", "scale", "rollups"]
-PARTS += ["growth"]
+PARTS += ["growth", "first_call"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
