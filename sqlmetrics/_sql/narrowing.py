@@ -8,7 +8,16 @@ from sqlglot import exp
 
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._request.types import Kind
-from sqlmetrics._sql.stage import CHECK, Stage, calls, is_aggregate, merge_of, own_columns, tables
+from sqlmetrics._sql.stage import (
+    CHECK,
+    Stage,
+    calls,
+    is_aggregate,
+    is_null_test,
+    merge_of,
+    own_columns,
+    tables,
+)
 from sqlmetrics._sql.trees import Node, call, replaced
 
 _ONE = exp.Literal.number(1)
@@ -117,7 +126,7 @@ def _count(condition: Node) -> Node:
     test, is_null = condition, True
     while isinstance(test, exp.Not | exp.Paren):
         test, is_null = test.this, is_null != isinstance(test, exp.Not)
-    if not (isinstance(test, exp.Is) and isinstance(test.expression, exp.Null)):
+    if not is_null_test(test):
         return simplified(call("COUNT_WHERE", condition))
     rows, known = (exp.Count(this=what, big_int=True) for what in (exp.Star(), test.this))
     return exp.Sub(this=rows, expression=known) if is_null else known

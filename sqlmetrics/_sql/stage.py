@@ -50,6 +50,10 @@ def calls(node: Node, *functions: str) -> bool:
     return isinstance(node, exp.Anonymous) and node.name.partition("(")[0] in functions
 
 
+def is_null_test(node: Node) -> bool:
+    return isinstance(node, exp.Is) and isinstance(node.expression, exp.Null)
+
+
 def is_aggregate(node: Node) -> bool:
     return any(isinstance(n, exp.AggFunc) or calls(n, *_SUMS, "ANY_BITS") for n in node.walk())
 

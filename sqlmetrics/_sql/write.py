@@ -6,7 +6,7 @@ import sqlglot
 from sqlglot import exp
 
 from sqlmetrics._dialects.base import Dialect
-from sqlmetrics._sql.stage import calls, is_series
+from sqlmetrics._sql.stage import calls, is_null_test, is_series
 from sqlmetrics._sql.trees import Node, replaced, verbatim
 
 _LINE = 120
@@ -25,7 +25,7 @@ def write(tree: Node, dialect: Dialect) -> str:
             # Every division is of doubles and guarded, so sqlglot need add nothing.
             node.set("typed", grammar.TYPED_DIVISION)
             node.set("safe", grammar.SAFE_DIVISION)
-        elif isinstance(node, exp.Not) and isinstance(node.this, exp.Is):
+        elif isinstance(node, exp.Not) and is_null_test(node.this):
             return exp.Is(this=node.this.this, expression=verbatim("NOT NULL"))
         elif isinstance(node, exp.Ordered):
             if isinstance(node.this, exp.Var) and node.this.name.endswith(_SORTED):
