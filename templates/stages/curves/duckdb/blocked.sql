@@ -1,6 +1,6 @@
 {# Veltkamp's split: x rounded to its leading bits, by arithmetic alone. It takes a third of the time of a
    logarithm behind a CASE. The scale keeps it from overflowing. Each step rises with x, so a block is a range. #}
-{% set dropped = 2.0 ** (54 - per_unit.bit_length()) %}
+{% set dropped = 2.0 ** (53 - (per_unit - 1).bit_length()) %}
 {% set scale = 0.25 / dropped %}
 {% macro rounded(x) %}({{ x }} * {{ dropped + 1 }} - ({{ x }} * {{ dropped + 1 }} - {{ x }})){% endmacro %}
 {% macro beyond(end, x="score") %}{{ rounded("(%s * %r%s)" % (x, scale, " - (%r)" % (end * scale) if end else "")) }}{% endmacro %}
