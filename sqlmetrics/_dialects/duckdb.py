@@ -3,6 +3,9 @@ from dataclasses import replace
 from sqlmetrics._dialects import constants
 from sqlmetrics._dialects.base import FILTERS, THROUGH_TEXT, Dialect
 
+# Before 1.5, DuckDB takes DATE_TRUNC of a stored column for never NULL, and so misplaces NULL.
+_TRUNCATED = "CASE WHEN {0} IS NOT NULL THEN DATE_TRUNC('%s', {0}) END"
+
 DIALECT = Dialect(
     name="duckdb",
     sqlglot="duckdb",
@@ -47,6 +50,11 @@ DIALECT = Dialect(
         "UTC_CLOCK": "make_timestamp(epoch_us({0}))",
         "ZONE_CLOCK": "timezone({1}, timezone('UTC', {0}))",
         "CLOCK_AGO": "make_timestamp(epoch_us(now()) - CAST({0} AS BIGINT) * 1000000)",
+        "START_OF_HOUR": _TRUNCATED % "hour",
+        **{
+            f"START_OF_{unit.upper()}": f"CAST({_TRUNCATED % unit} AS DATE)"
+            for unit in ("week", "month", "quarter", "year")
+        },
         "HOLDS_DATE": "typeof({0}) = 'DATE'",
         "AS_TEXT(text)": "{0}",
         "UTC_CLOCK(date)": "CAST({0} AS TIMESTAMP)",

@@ -48,6 +48,16 @@ def test_periods_follow_the_asked_zone_and_not_the_server_s(on, kind, zone):
     assert_rows(frame, {"n": [*(n for _, n in sorted(expected.items())), 1]})
 
 
+@pytest.mark.only("duckdb")
+@pytest.mark.parametrize("unit", UNITS)
+def test_rows_without_a_time_come_last_in_every_question(on, unit):
+    times = Typed("timestamp", [None, datetime(2024, 1, 1), None, None, datetime(2024, 1, 1)])
+    p = on({"y": [1, 1, 0, 1, 0], "s": [0.5] * 5, "t": times})
+    by = sm.period("t", unit)
+    for frame in (p.metrics(by=by), p.metrics("auc", by=by), p.sweep(by=by)):
+        assert_rows(frame, {"t": [datetime(2024, 1, 1), None], "tp": [1, 2]})
+
+
 def test_a_period_is_named_after_its_column(on):
     p = on({"y": [1, 0], "s": [0.9, 0.1], "day": [date(2024, 5, 5), date(2024, 5, 6)]})
     frame = p.sweep([0.5], by=sm.period("day", "week"))

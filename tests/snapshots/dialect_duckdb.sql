@@ -6,17 +6,24 @@ WITH sm_read AS (
     make_timestamp(epoch_us("scored"."scored_at")) AS clock_1,
     typeof("scored"."scored_at") = 'DATE' AS is_date_1
   FROM "ml"."scored"
+), sm_zoned AS (
+  /* Times on a wall clock in the zone of the period, not of the server. Dates stay. */
+  SELECT
+    score_value,
+    label,
+    CASE WHEN is_date_1 THEN clock_1 ELSE timezone('Asia/Tokyo', timezone('UTC', clock_1)) END AS local_1
+  FROM sm_read
 ), sm_label_keys AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
   SELECT
-    CAST(DATE_TRUNC('week', CASE WHEN is_date_1 THEN clock_1 ELSE timezone('Asia/Tokyo', timezone('UTC', clock_1)) END) AS DATE) AS "week",
+    CAST(CASE WHEN local_1 IS NOT NULL THEN DATE_TRUNC('week', local_1) END AS DATE) AS "week",
     score_value,
     COALESCE(
       TRY_CAST(label AS DOUBLE),
       CASE WHEN LOWER(TRIM(CAST(label AS VARCHAR))) IN ('false', 'f', 'no') THEN 0 END,
       CASE WHEN LOWER(TRIM(CAST(label AS VARCHAR))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
-  FROM sm_read
+  FROM sm_zoned
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
