@@ -174,7 +174,7 @@ def test_gaps_keep_ties_and_groups_apart_on_a_large_table(by, monkeypatch):
         "(NULL::TEXT, NULL, NULL)",
         "(NULL::INT, NULL, NULL)",
         "(DATE '2024-01-01', DATE '2024-02-05', NULL)",
-        "(TIMESTAMPTZ '2024-01-01 10:00+00', TIMESTAMPTZ '2024-02-05 10:00+00', NULL)",
+        "(TIMESTAMPTZ '2024-01-01 10:00:00+00', TIMESTAMPTZ '2024-02-05 10:00:00+00', NULL)",
     ],
 )
 def test_a_whole_sweep_names_its_groups_as_other_questions_do(values):
