@@ -16,6 +16,8 @@ DIALECT = Dialect(
             "AS sm_elements(sm_element)"
         ),
         **FILTERS,
+        # Trino 434 takes COUNT(*) FILTER (WHERE x) and COUNT(x) in one SELECT for the same count.
+        "COUNT_WHERE": "count_if({0})",
         "UTC_CLOCK(date)": "CAST({0} AS TIMESTAMP(9))",
         "UTC_CLOCK(timestamp)": "CAST({0} AS TIMESTAMP(9))",
         "UTC_CLOCK(timestamptz)": "CAST({0} AT TIME ZONE 'UTC' AS TIMESTAMP(9))",

@@ -86,6 +86,12 @@ def test_tiny_probabilities_neither_underflow_nor_escape_the_clip(on):
     assert_rows(frame, [{"brier": 0.5, "log_loss": -log(np.finfo(float).eps) / 2}])
 
 
+def test_the_count_of_positives_is_not_the_count_of_known_labels(on):
+    p = on({"y": [1, 0, 0, 0, 0], "s": [0.5] * 5})
+    expected = {"n": [5], "n_skipped": [0], "average_precision": [0.2]}
+    assert_rows(p.metrics("average_precision"), expected)
+
+
 def test_minus_zero_ties_with_zero(on):
     p = on({"y": [1, 0], "s": [-0.0, 0.0]})
     assert_rows(p.metrics("roc_auc"), {"roc_auc": [0.5]})

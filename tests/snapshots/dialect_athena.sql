@@ -31,12 +31,12 @@ WITH sm_read AS (
     "week",
     CASE WHEN is_positive IS NULL THEN -1.7e308 ELSE score END AS score,
     CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE) AS n_skipped,
-    CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE) AS positives,
-    CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE) AS negatives,
-    CAST(COUNT(*) FILTER (WHERE is_positive AND flagged) AS DOUBLE) AS own_tp,
-    CAST(COUNT(*) FILTER (WHERE NOT is_positive AND flagged) AS DOUBLE) AS own_fp,
-    CAST(COUNT(*) FILTER (WHERE is_positive AND NOT flagged) AS DOUBLE) AS own_fn,
-    CAST(COUNT(*) FILTER (WHERE NOT is_positive AND NOT flagged) AS DOUBLE) AS own_tn
+    CAST(count_if(is_positive) AS DOUBLE) AS positives,
+    CAST(count_if(NOT is_positive) AS DOUBLE) AS negatives,
+    CAST(count_if(is_positive AND flagged) AS DOUBLE) AS own_tp,
+    CAST(count_if(NOT is_positive AND flagged) AS DOUBLE) AS own_fp,
+    CAST(count_if(is_positive AND NOT flagged) AS DOUBLE) AS own_fn,
+    CAST(count_if(NOT is_positive AND NOT flagged) AS DOUBLE) AS own_tn
   FROM sm_decided
   GROUP BY 1, 2
 ), sm_blocked AS (
