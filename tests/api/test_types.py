@@ -107,6 +107,14 @@ def test_a_type_goes_by_the_name_in_the_ddl_or_in_the_catalog(on, site, label, s
         assert declared.p.sql(site.dialect).metrics(by=by) == read
 
 
+def test_an_enum_can_be_declared_and_keeps_its_order(on, site):
+    levels = f"level_{uuid.uuid4().hex[:12]}"
+    site.execute(f"CREATE TYPE {levels} AS ENUM ('yes', 'no')")
+    table = created(site, f"SELECT CAST(word AS {levels}) AS word, s FROM {site.load(ROWS)}")
+    found = on(table, label="word", types={"word": "enum"}).metrics("accuracy", by="word")
+    assert found[["word", "tp", "fp"]].to_numpy().tolist() == [["yes", 1, 0], ["no", 0, 1]]
+
+
 def test_typed_reads_no_row_and_changes_only_the_copy(on, site):
     select = f"SELECT y, CAST(word AS DOUBLE PRECISION) AS s FROM {site.load(ROWS)}"
     p = on(created(site, select, "VIEW")).p
