@@ -15,7 +15,7 @@ DIALECT = Dialect(
             "UNNEST(array_union(COALESCE({0}, ARRAY[]) || COALESCE({1}, ARRAY[]), ARRAY[NULL])) "
             "AS sm_elements(sm_element)"
         ),
-        **FILTERS,
+        "SUM_WHERE": FILTERS["SUM_WHERE"],
         # Trino 434 takes COUNT(*) FILTER (WHERE x) and COUNT(x) in one SELECT for the same count.
         "COUNT_WHERE": "count_if({0})",
         "UTC_CLOCK(date)": "CAST({0} AS TIMESTAMP(9))",
