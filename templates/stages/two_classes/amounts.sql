@@ -1,6 +1,6 @@
 {% from "fragments/numbers.sql" import finite, probability, probability_bin %}
 {% set p = probability(t) %}
-{% set weighed = "weight * " if t.weight else "" %}
+{% set weighed = weight ~ " * " %}
 -- What each row adds to the losses, and its weighted worth under either decision.
 SELECT *,
   -- The probability given to the true class, and the rest.
