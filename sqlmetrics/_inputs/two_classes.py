@@ -15,6 +15,7 @@ from sqlmetrics._request.catalog import Need
 from sqlmetrics._request.labels import TRUTH_WORDS, Label
 from sqlmetrics._request.metrics import Asked
 from sqlmetrics._request.references import reference
+from sqlmetrics._request.table import OUTCOMES
 from sqlmetrics._request.thresholds import Grid, Listed
 
 if TYPE_CHECKING:
@@ -66,10 +67,22 @@ class TwoClasses(rows.RawRows):
             raise Error(f"{metric.name.text} has no value for a missing score. Skip those rows.")
         if metric.needs_amounts and not self.values:
             raise Error("value needs the worth of each outcome: values={'tp': 'amount', 'fp': -5}.")
-        if metric.needs_amounts and not self.amounts:
-            terms = (f"{worth!r} * {outcome}" for outcome, worth in self.values)
-            return replace(metric, own_formula=" + ".join(terms))
-        return metric
+        return self._with_worths(metric) if metric.needs_amounts else metric
+
+    def _with_worths(self, value: Asked) -> Asked:
+        """Where a decision's worths are fixed, its counts give its total, with no sum of its own."""
+
+        def total(outcomes: Sequence[str]) -> str:
+            terms = (f"{worth!r} * {name}" for name, worth in self.values if name in outcomes)
+            return " + ".join(terms) or "0.0"
+
+        if not self.amounts:
+            return replace(value, own_formula=total(OUTCOMES))
+        for side, outcomes in (("flagged", ("tp", "fp")), ("spared", ("fn", "tn"))):
+            if not self.amounts.keys() & outcomes:
+                known = ((f"{side}_worth", total(outcomes)), (f"{side}_unknown", "0"))
+                return replace(value, known=known)
+        return value
 
     def caveats(self, q: Request) -> list[str]:
         is_counted = q.family("counts") or not q.metrics
@@ -96,13 +109,12 @@ class TwoClasses(rows.RawRows):
         """
         in_blocks = tally_by == "blocks"
         tally_by = "decisions" if in_blocks else tally_by
-        has_amounts = bool(self.amounts or (q.family("probabilities") and self.score))
         is_confidence = self.score_of == "prediction"
         # A loss is a function of each row's own score.
         tally_by = None if q.family("probabilities") and tally_by != "scores" else tally_by
         # Labels are decoded on the few tallies, unless that costs nothing and saves a stage.
         is_free = not (sql.reading(q).parses or sql.target.checked)
-        decodes_first = not tally_by or is_free or is_confidence or has_amounts
+        decodes_first = not tally_by or is_free or is_confidence
         decodes_first |= not sql.dialect.groups_exactly
 
         def decode(*, is_tallied: bool) -> None:
@@ -120,19 +132,21 @@ class TwoClasses(rows.RawRows):
         sql.add("two_classes/scored", q)
         if q.needing_probabilities or q.sums_scores:
             sql.add("two_classes/probabilities", q)
+        if self.amounts:
+            sql.add("two_classes/worths", q)
         if add_bands:
             add_bands()
         if tally_by == "decisions" and not decodes_first:
             if add_bands or any(group.period for group in q.groups):
                 # PostgreSQL would expect as many bands as scores, and plan for that.
                 sql.fence()
-            sql.add("rows/tallies", q, in_blocks=in_blocks)
+            sql.add("rows/tallies", q, in_blocks=in_blocks, has_worths=bool(self.amounts))
             decode(is_tallied=True)
         sql.add("two_classes/decided", q)
-        if has_amounts:
-            sql.add("two_classes/amounts", q)
         if tally_by == "decisions" and decodes_first:
-            sql.add("rows/tallies", q, has_amounts=bool(self.amounts))
+            sql.add("rows/tallies", q, has_worths=bool(self.amounts))
+        if self.amounts or (q.family("probabilities") and self.score):
+            sql.add("two_classes/amounts", q)
         q.add_keys(sql)
 
     def sum_rows(self, sql: Pipeline, q: Request, name: str, *by: str, **context: Any) -> str:

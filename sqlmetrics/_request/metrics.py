@@ -57,6 +57,7 @@ class Asked:
     is_banded: bool = False  # it comes from bands of scores, with bounds on the exact value
     is_available: bool = True  # False where the table cannot give it
     skips_undefined: bool = False  # a mean over classes leaves out those without a value
+    known: tuple[tuple[str, str], ...] = ()  # SQL that stands in for columns of its formula
 
     @property
     def family(self) -> str:

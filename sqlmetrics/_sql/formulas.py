@@ -45,7 +45,8 @@ def tree(metric: Asked | str) -> Node:
         return substituted(own, {"n": _written_out("counts", "n")})
     given = {"beta": metric.beta, metric.entry.parameter: metric.argument}
     numbers = {name: exp.Literal.number(repr(value)) for name, value in given.items() if name}
-    return substituted(_written_out(metric.family, metric.entry.stem), numbers)
+    known = {name: sqlglot.parse_one(sql) for name, sql in metric.known}
+    return substituted(_written_out(metric.family, metric.entry.stem), numbers | known)
 
 
 def substituted(formula: Node, columns: Mapping[str, Node]) -> Node:

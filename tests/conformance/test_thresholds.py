@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlmetrics as sm
+from sqlmetrics._curves import planning
 from tests.conformance.test_sweep import SCOPES, every_threshold
 from tests.support import oracle
 from tests.support.oracle import assert_rows, grouped, ratio
@@ -97,6 +98,43 @@ def test_value_in_metrics_sweeps_and_baselines(on):
         p.replace(values={"tn": 1.5, "fn": -2}).metrics("value"),
         {"value": [1.5 * c["tn"] - 2 * c["fn"]]},
     )
+
+
+@pytest.mark.parametrize(
+    ("values", "weight"),
+    [
+        ({"tp": "amount", "fp": -25, "tn": 2}, None),
+        ({"tp": 90, "fp": -40, "tn": "amount"}, "w"),
+        ({"fp": "amount", "fn": "amount"}, None),
+    ],
+    ids=["if flagged", "if spared", "if wrong"],
+)
+def test_any_outcome_s_worth_may_be_a_column_with_gaps(on, monkeypatch, values, weight):
+    monkeypatch.setattr(planning, "FEW_ROWS", 0)
+    table = random_table(4)
+    table["amount"] = [
+        None if g == "a" and i % 9 == 0 else amount - 40
+        for i, (g, amount) in enumerate(zip(table["g"], table["amount"], strict=True))
+    ]
+
+    def value(rows, threshold):
+        amounts = np.array(rows["amount"], float)
+        tp, fp, fn, tn = (
+            amounts if values.get(name) == "amount" else values.get(name, 0)
+            for name in ("tp", "fp", "fn", "tn")
+        )
+        flagged = rows["s"] >= threshold
+        return rows.w @ np.where(rows.y, np.where(flagged, tp, fn), np.where(flagged, fp, tn))
+
+    def best(rows):
+        tried = [value(rows, t) for t in [1e308, *every_threshold(rows, False)] if len(rows)]
+        return max((found for found in tried if found == found), default=None)
+
+    p, groups = on(table, values=values, weight=weight), list(grouped(table, ["g"], weight=weight))
+    assert_rows(p.metrics("value", by="g"), {"value": [value(rows, 0.5) for rows in groups]})
+    at_grid = [value(rows, t) for rows in groups for t in (0.6, 0.3)]
+    assert_rows(p.sweep([0.3, 0.6], metrics="value", by="g"), {"value": at_grid})
+    assert_rows(p.best_threshold("value", by="g"), {"value": [best(rows) for rows in groups]})
 
 
 def test_a_missing_amount_matters_only_where_it_is_needed(on):

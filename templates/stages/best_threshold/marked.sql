@@ -4,10 +4,10 @@
    each is extreme at one of four corners. A corner that is undefined proves nothing. #}
 {% macro at_some_corner(m, test) %}
   {% if m.needs_amounts %}
-    {% set above = "(flagged_worth + spared_worth - all_flagged_worth + all_spared_worth)" %}
+    {% set edge = formula(m, flagged_unknown="0", spared_unknown="0") %}
     (all_flagged_unknown + all_spared_unknown > 0
-      OR {{ test | replace("value", "(" ~ above ~ " + gains)") }}
-      OR {{ test | replace("value", "(flagged_worth + spared_worth - gains)") }})
+      OR {{ test | replace("value", "(" ~ edge ~ " - all_flagged_worth + all_spared_worth + gains)") }}
+      OR {{ test | replace("value", "(" ~ edge ~ " - gains)") }})
   {% else %}
     ({% for tp, fn in [("tp", "fn"), ("tp - positives", "fn + positives")] %}
       {{ "OR" if not loop.first }}

@@ -1,13 +1,12 @@
+{% from "fragments/worths.sql" import gain %}
 -- How many rows there are of each kind.
 SELECT *,
   CAST(COUNT(*) AS DOUBLE) AS n_rows,
-  {% for name in ["weight", "squared_weight", "probability", "if_flagged", "if_spared"] %}SUM({{ name }}) AS {{ name }},{% endfor %}
-  {% if has_amounts is defined and has_amounts %}
+  {% for name in ["weight", "squared_weight", "probability"] %}SUM({{ name }}) AS {{ name }},{% endfor %}
+  {% if has_worths is defined and has_worths %}
     -- Rows that lack an amount stay apart, so that their sum is NULL.
-    {% for side, pair in [("flagged", ["tp", "fp"]), ("spared", ["fn", "tn"])] if pair | select("in", t.amounts) | list %}
-      if_{{ side }} IS NULL AS lacks_{{ side }},
-    {% endfor %}
-    SUM(LARGEST(if_flagged - if_spared, 0.0)) AS gain,
+    {% for outcome in t.amounts %}SUM(if_{{ outcome }}) AS if_{{ outcome }}, if_{{ outcome }} IS NULL AS lacks_{{ outcome }},{% endfor %}
+    {% for flagged, spared in [("tp", "fn"), ("fp", "tn")] %}SUM({{ gain(t, weight, flagged, spared) }}) AS {{ flagged }}_gain,{% endfor %}
   {% endif %}
   {% if in_blocks is defined and in_blocks and checked and dialect.has_plans %}
     -- Each key slows DuckDB down, and a block's ends tell as much. Its missing scores share a block only

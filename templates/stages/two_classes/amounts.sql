@@ -1,6 +1,6 @@
-{% from "fragments/numbers.sql" import finite, probability, probability_bin %}
+{% from "fragments/numbers.sql" import probability, probability_bin %}
+{% from "fragments/worths.sql" import gain, worth %}
 {% set p = probability(t) %}
-{% set weighed = weight ~ " * " %}
 -- What each row adds to the losses, and its weighted worth under either decision.
 SELECT *,
   -- The probability given to the true class, and the rest.
@@ -11,14 +11,16 @@ SELECT *,
     {{ probability_bin(p, m.bins) }} AS {{ q.column_of(m) }}_bin,
     {{ formula(m, outcome="CASE WHEN is_positive THEN 1.0 ELSE 0.0 END", probability=p) }} AS {{ q.column_of(m) }}_gap,
   {% endfor %}
-  -- NULL where an amount is missing.
-  {% for side, pair in [("flagged", ["tp", "fp"]), ("spared", ["fn", "tn"])] if t.amounts %}
+  {% if t.amounts %}
+    {% for side, positive, negative in [("flagged", "tp", "fp"), ("spared", "fn", "tn")] %}
+      CASE WHEN is_positive THEN {{ worth(t, weight, positive) }} WHEN NOT is_positive THEN {{ worth(t, weight, negative) }} END AS if_{{ side }},
+    {% endfor %}
+    {# Only tallies need a gain. Where the amounts vary, they have summed it already. #}
     CASE
-      {% for outcome in pair %}
+      {% for flagged, spared in [("tp", "fn"), ("fp", "tn")] %}
         WHEN {{ "NOT" if loop.last }} is_positive THEN
-        {% if outcome in t.amounts %}CASE WHEN {{ finite("worth_" ~ outcome) }} THEN {{ weighed }}worth_{{ outcome }}_value END
-        {% else %}{{ weighed }}{{ dict(t.values).get(outcome, 0.0) }}{% endif %}
+        {% if flagged in t.amounts or spared in t.amounts %}{{ flagged }}_gain{% else %}{{ gain(t, weight, flagged, spared) }}{% endif %}
       {% endfor %}
-    END AS if_{{ side }},
-  {% endfor %}
+    END AS gain,
+  {% endif %}
 FROM previous
