@@ -123,6 +123,8 @@ class TwoClasses(rows.RawRows):
                 sql.add("two_classes/unreported", q)
 
         rows.add_weighed(sql, q, **options)
+        if self.amounts:
+            sql.add("two_classes/worths", q)
         if tally_by == "scores":
             sql.add("rows/tallies", q)
         if decodes_first or tally_by == "scores":
@@ -132,19 +134,17 @@ class TwoClasses(rows.RawRows):
         sql.add("two_classes/scored", q)
         if q.needing_probabilities or q.sums_scores:
             sql.add("two_classes/probabilities", q)
-        if self.amounts:
-            sql.add("two_classes/worths", q)
         if add_bands:
             add_bands()
         if tally_by == "decisions" and not decodes_first:
             if add_bands or any(group.period for group in q.groups):
                 # PostgreSQL would expect as many bands as scores, and plan for that.
                 sql.fence()
-            sql.add("rows/tallies", q, in_blocks=in_blocks, has_worths=bool(self.amounts))
+            sql.add("rows/tallies", q, in_blocks=in_blocks)
             decode(is_tallied=True)
         sql.add("two_classes/decided", q)
         if tally_by == "decisions" and decodes_first:
-            sql.add("rows/tallies", q, has_worths=bool(self.amounts))
+            sql.add("rows/tallies", q)
         if self.amounts or (q.family("probabilities") and self.score):
             sql.add("two_classes/amounts", q)
         q.add_keys(sql)

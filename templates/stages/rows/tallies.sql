@@ -3,7 +3,7 @@
 SELECT *,
   CAST(COUNT(*) AS DOUBLE) AS n_rows,
   {% for name in ["weight", "squared_weight", "probability"] %}SUM({{ name }}) AS {{ name }},{% endfor %}
-  {% if has_worths is defined and has_worths %}
+  {% if t.amounts %}
     -- Rows that lack an amount stay apart, so that their sum is NULL.
     {% for outcome in t.amounts %}SUM(if_{{ outcome }}) AS if_{{ outcome }}, if_{{ outcome }} IS NULL AS lacks_{{ outcome }},{% endfor %}
     {% for flagged, spared in [("tp", "fn"), ("fp", "tn")] %}SUM({{ gain(t, weight, flagged, spared) }}) AS {{ flagged }}_gain,{% endfor %}
