@@ -66,7 +66,8 @@ class Leading(Curve):
         rescans = not sql.dialect.has_plans and rereading.is_repeatable(q, sql.dialect)
         add_cut = partial(sql.add, "curves/leading", q, first=sql.last, size=self.size)
         if rescans or self.rescans:
-            tally_by = "decisions" if sql.reading(q).parses or sql.target.checked else None
+            is_dear = sql.reading(q).parses or sql.target.checked or sql.dialect.fences_by_limit
+            tally_by = "decisions" if is_dear else None
             q.table.add_rows(sql, q, tally_by, lambda: add_cut(rows=sql.last))
         else:
             add_cut(rows=sql.last)

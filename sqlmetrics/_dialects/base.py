@@ -126,6 +126,9 @@ class Dialect:
     columns_hide_aliases: bool = True  # a name that is both means the column
     fences: bool = False  # without OFFSET 0, it computes a stage's column again at each use
     fences_by_limit: bool = False  # so does this one, but a LIMIT makes it store the rows
+    # It copies every row to a table for a subquery among the columns, or a window that looks ahead.
+    # That costs more than a join, or a second sort.
+    stores_rows: bool = False
     pushes_filters: bool = False  # into a view, even where that changes its rows
     pushes_sums: bool = False  # towards a join, writing out at each use the columns on the way
     shares_stages: bool = False  # a stage with random rows is read once, however often it is used

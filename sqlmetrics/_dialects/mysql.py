@@ -36,6 +36,7 @@ DIALECT = Dialect(
     rewrites=(_read_timestamps_in_utc, name_shared_windows),
     has_booleans=False,
     fences_by_limit=True,
+    stores_rows=True,
     view_test="SELECT 1 FROM information_schema.views WHERE LOWER(table_name) = {1}",
     functions={
         "AS_TEXT": "CONVERT({0} USING utf8mb4)",

@@ -6,8 +6,8 @@ import json
 import uuid
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -43,7 +43,8 @@ _SETTINGS = {
     "read_overflow_mode_leaf": "throw",
     "timeout_overflow_mode_leaf": "throw",
 }
-_CHANGED = "SELECT groupArray(name) FROM system.settings WHERE changed SETTINGS offset = 0"
+_KNOWN = f"SELECT groupArray(name) FROM system.settings WHERE name IN {tuple(_SETTINGS)} SETTINGS offset = 0"
+_overrides_by_connection: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 class ClickHouse(Remote):
@@ -52,7 +53,7 @@ class ClickHouse(Remote):
     _query_id: str | None = None
 
     def query(self, sql: str) -> tuple[Schema, Sequence[Any]]:
-        reply = self._reply(sql + self._overrides)
+        reply = self._reply(sql + self._overrides())
         schema = [(column["name"], types.by_name(column["type"])) for column in reply["meta"]]
         parsers = [_parser(column["type"]) for column in reply["meta"]]
         rows = [
@@ -72,12 +73,13 @@ class ClickHouse(Remote):
                 settings={"session_id": uuid.uuid4().hex},
             )
 
-    @cached_property
     def _overrides(self) -> str:
-        """Only of what was changed, since an older server lacks some of these settings."""
-        changed = {name for (names,) in self._reply(_CHANGED)["data"] for name in names}
-        pairs = [f"{name} = '{value}'" for name, value in _SETTINGS.items() if name in changed]
-        return f"\nSETTINGS {', '.join(pairs)}" if pairs else ""
+        """An older server lacks some of these settings. A read-only user may repeat a value."""
+        if self.connection not in _overrides_by_connection:
+            ((known,),) = self._reply(_KNOWN)["data"]
+            pairs = (f"{name} = '{_SETTINGS[name]}'" for name in known)
+            _overrides_by_connection[self.connection] = f"\nSETTINGS {', '.join(pairs)}"
+        return _overrides_by_connection[self.connection]
 
     def _reply(self, sql: str) -> Any:
         # A reply that breaks off is not valid JSON, so it cannot pass for a result.

@@ -87,7 +87,7 @@ def portable_tree(
     bind(tree, sql.bindings, dialect)
     if wants_all:
         whole_rows.select_all(tree, request, dialect)
-    elif not sql.has_parts:
+    elif request.groups and not sql.has_parts:
         _name_groups(tree, request)
     dashboards.protect_text(tree, sql.bindings)
     return tree, (answer.kinds, checks, rereads)

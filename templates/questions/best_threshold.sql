@@ -8,6 +8,7 @@ WITH winners AS (
         ELSE MAX(CASE WHEN threshold = chosen AND merit IS NOT NULL THEN {{ name }} END)
       END AS {{ name }},
     {% endfor %}
+    {% if t.has_whole_counts %}COALESCE(MAX(tp + fp + fn + tn), 0) AS n,{% endif %}
   FROM previous
   GROUP BY ALL
 )

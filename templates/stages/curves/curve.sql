@@ -2,7 +2,10 @@
 SELECT *,
   {% for level, above, below in running %}
     {% if above %}SUM({{ level }}) OVER from_top AS {{ above }},{% endif %}
-    {% if below and (sums_upwards or level not in ["positives", "negatives"]) %}
+    {% set is_class = level in ["positives", "negatives"] %}
+    {% if below and is_class and sums_upwards and t.has_whole_counts %}
+      SUM({{ level }}) OVER from_bottom - {{ level }} AS {{ below }},
+    {% elif below and (sums_upwards or not is_class) %}
       COALESCE(SUM({{ level }}) OVER beneath, 0) AS {{ below }},
     {% elif below %}
       {% if sizes %}all_{{ level }}{% else %}SUM({{ level }}) OVER whole{% endif %} - SUM({{ level }}) OVER from_top AS {{ below }},
@@ -14,6 +17,7 @@ FROM {{ levels }} AS own {% if sizes %}JOIN sizes AS lookup ON {{ keys.match("ow
 WINDOW
   whole AS ({{ keys.partition }}),
   from_top AS ({{ keys.partition }} ORDER BY {{ order }} DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW),
+  from_bottom AS ({{ keys.partition }} ORDER BY {{ order }} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW),
   beneath AS ({{ keys.partition }} ORDER BY {{ order }}
     {# One sort serves both directions on DuckDB. Other engines would sum such a frame anew for each row. #}
     {% if sizes %}DESC ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING{% else %}ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING{% endif %})

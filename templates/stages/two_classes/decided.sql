@@ -12,6 +12,7 @@ SELECT *,
   {% if checked and dialect.has_plans %}({{ counts }} OR NULL) = (label_is_positive)
   {% else %}CASE WHEN {{ counts }} THEN label_is_positive END{% endif %}
   AS is_positive,
+  {{ counts }} {{ "AND label_is_known" if not reading.can_be_unknown("label") }} AS is_used,
   {% if t.abstain %}CASE WHEN abstains AND is_complete AND label_is_known THEN 1 ELSE 0 END = 1 AS is_abstained,{% endif %}
   {% if q.decision and q.decision.threshold is none %}prediction_is_positive AS flagged,{% endif %}
 FROM previous
