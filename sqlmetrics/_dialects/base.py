@@ -20,7 +20,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "AS_DOUBLE": "CAST({0} AS DOUBLE)",
     # A value of any type as text; and as something that equals only the very same text.
     "AS_TEXT": "CAST({0} AS VARCHAR)",
-    "EXACT_TEXT": None,  # AS_TEXT, unless the dialect says otherwise
+    "EXACT_TEXT": None,
     # A value of any type as a double, or NULL if it spells no number. It never raises.
     "NUMBER_OR_NULL": None,
     # Whether a column is of booleans or integers, and then its number, which is quicker than that.
@@ -42,6 +42,10 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "PARTITION_KEY": "{0}",
     "SORT_KEY": "{0} NULLS LAST",
     "SAME_VALUE": "({0} IS NOT DISTINCT FROM {1})",
+    # The same for a join by groups, in a form that the engine can hash or index. Any other would
+    # compare each pair of groups.
+    "SAME_GROUP": None,
+    "SAME_GROUP_ACROSS": None,  # two tables, whose texts may have different collations
     # Keys of a join, which may be of two types. NULL matches nothing.
     "SAME_KEY": "{0} = {1}",
     # A number that someone has typed into the statement, with its last digit intact.
@@ -77,6 +81,28 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "HOLDS_DATE(date)": "TRUE",
     "HOLDS_DATE(timestamp)": "FALSE",
     "HOLDS_DATE(timestamptz)": "FALSE",
+}
+
+# Where a dialect does not spell the first, it is the second.
+_OTHERWISE = {
+    "EXACT_TEXT": "AS_TEXT",
+    "SAME_GROUP_ACROSS": "SAME_GROUP",
+    "SAME_GROUP": "SAME_VALUE",
+}
+
+# For engines that hash only a plain equality.
+GROUPS_BY_EQUALITY = {
+    f"SAME_GROUP({kind})": (
+        f"COALESCE({{0}}, {any_value}) = COALESCE({{1}}, {any_value}) "
+        "AND ({0} IS NULL) = ({1} IS NULL)"
+    )
+    for kinds, any_value in [
+        (["integer"], "0"),
+        (["text"], "''"),
+        (["boolean"], "FALSE"),
+        (["date", "period"], "DATE '2000-01-01'"),
+    ]
+    for kind in kinds
 }
 
 # For engines with the standard's FILTER.
@@ -182,6 +208,6 @@ class Dialect:
         return spelling.format(*arguments) if isinstance(spelling, str) else spelling(*arguments)
 
     def _own(self, function: str) -> str:
-        return (
-            "AS_TEXT" if function == "EXACT_TEXT" and function not in self.functions else function
-        )
+        while function in _OTHERWISE and function not in self.functions:
+            function = _OTHERWISE[function]
+        return function

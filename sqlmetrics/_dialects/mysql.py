@@ -27,6 +27,7 @@ def _string(literal: Any) -> Any:
 
 
 _BYTES = "CAST({0} AS BINARY)"  # collations hold 'a', 'A', 'a ' and 'á' equal
+_SAME_BYTES = "(CAST({0} AS BINARY) <=> CAST({1} AS BINARY))"
 
 DIALECT = Dialect(
     name="mysql",
@@ -51,7 +52,12 @@ DIALECT = Dialect(
         "GROUP_KEY": "{0}, " + _BYTES,
         "PARTITION_KEY": _BYTES,
         "SORT_KEY": f"{{0}} IS NULL, CASE WHEN CHARSET({{0}}) <> 'binary' THEN {_BYTES} END, {{0}}",
-        "SAME_VALUE": "(CAST({0} AS BINARY) <=> CAST({1} AS BINARY))",
+        "SAME_VALUE": _SAME_BYTES,
+        # The bytes alone would leave the index of a join to its other keys, which have few values.
+        "SAME_GROUP": f"{{0}} <=> {{1}} AND {_SAME_BYTES}",
+        "SAME_GROUP(not text)": "{0} <=> {1}",
+        "SAME_GROUP_ACROSS": _SAME_BYTES,
+        "SAME_GROUP_ACROSS(not text)": "{0} <=> {1}",
         "SAME_KEY": (
             "({0} = {1} AND ((CHARSET({0}) = 'binary' AND CHARSET({1}) = 'binary') OR "
             "CAST(CONVERT({0} USING utf8mb4) AS BINARY) = CAST(CONVERT({1} USING utf8mb4) AS BINARY)))"

@@ -2,7 +2,8 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlmetrics._dialects.base import FILTERS, NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.base import FILTERS, GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.rewrites import unite_with_nothing
 
 
 def _string(literal: Any) -> Any:
@@ -18,16 +19,22 @@ def _parallel_fences(tree: Any) -> Any:
     for stage in tree.ctes:
         if offset := stage.this.args.get("offset"):
             offset.pop()
-            nulls = ", ".join(["NULL"] * len(stage.this.expressions))
-            nothing = exp.Var(this=f"SELECT {nulls} FROM generate_series(1, 0) WHERE FALSE")
-            stage.set("this", exp.Union(this=stage.this, expression=nothing, distinct=False))
+            unite_with_nothing(stage, "generate_series(1, 0)")
+    return tree
+
+
+def _hashed_joins(tree: Any) -> Any:
+    """Expecting few groups, the planner would compare each pair. For a FULL JOIN it cannot."""
+    for join in tree.find_all(exp.Join):
+        if join.side and join.this.alias == "subset":
+            join.set("side", "FULL")
     return tree
 
 
 DIALECT = Dialect(
     name="postgres",
     sqlglot="postgres",
-    rewrites=(_parallel_fences,),
+    rewrites=(_parallel_fences, _hashed_joins),
     string=_string,
     fold=str.lower,
     ignores_case=False,
@@ -53,6 +60,12 @@ DIALECT = Dialect(
             "WHEN 'false' THEN 0 WHEN 'true' THEN 1 "
             f"ELSE CAST(CASE WHEN CAST({{0}} AS TEXT) ~ '{NUMERAL_PATTERN}|^NaN$' "
             "THEN CAST({0} AS TEXT) END AS DOUBLE PRECISION) END"
+        ),
+        **GROUPS_BY_EQUALITY,
+        # Arrays hold NULL equal to NULL. The planner drops each CASE, which gives both one type.
+        "SAME_GROUP": (
+            "ARRAY[CASE WHEN TRUE THEN {0} ELSE {1} END] = ARRAY[CASE WHEN FALSE THEN {0} ELSE {1} END] "
+            "AND ({0} IS NULL) = ({1} IS NULL)"
         ),
         "NOT_A_NUMBER": "({0} = 'NaN')",
         "SORT_KEY": (

@@ -1,4 +1,4 @@
-from sqlmetrics._dialects.base import NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.base import GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
 from sqlmetrics._dialects.rewrites import trailing_spaces_count, typed_text_literals
 
 # A boolean cannot be cast to text, except by way of SUPER. A time cannot be cast to SUPER.
@@ -7,6 +7,7 @@ _TEXT = (
     "THEN CAST(CAST({0} AS SUPER) AS VARCHAR(65535)) "
     "WHEN {0} IS NOT NULL THEN JSON_SERIALIZE(CAST({0} AS SUPER)) END"
 )
+_EQUAL_OR_NULL = "({0} = {1} OR ({0} IS NULL AND {1} IS NULL))"
 
 DIALECT = Dialect(
     name="redshift",
@@ -32,7 +33,9 @@ DIALECT = Dialect(
             "AS DOUBLE PRECISION)"
         ),
         "NOT_A_NUMBER": "({0} = CAST('NaN' AS DOUBLE PRECISION))",
-        "SAME_VALUE": "({0} = {1} OR ({0} IS NULL AND {1} IS NULL))",
+        **GROUPS_BY_EQUALITY,
+        "SAME_GROUP": _EQUAL_OR_NULL,
+        "SAME_VALUE": _EQUAL_OR_NULL,
         "TYPED_NUMBER": "CAST({0} AS DOUBLE PRECISION)",  # an unset parameter is a bare NULL
         # Only a time with a zone has a longer text than its clock. The epoch is no way around:
         # DATE_PART takes no zone, and EXTRACT overflows after 2038 without one.

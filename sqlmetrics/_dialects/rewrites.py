@@ -8,7 +8,7 @@ from typing import Any
 from sqlglot import exp
 
 _TAKES_CONDITION = ("COUNT_WHERE", "SUM_WHERE", "ONE_IF")
-_IS_CONDITION = ("NOT_A_NUMBER", "HOLDS_DATE", "SAME_VALUE", "SAME_KEY")
+_IS_CONDITION = ("NOT_A_NUMBER", "HOLDS_DATE", "SAME_VALUE", "SAME_GROUP", "SAME_KEY")
 
 
 def qualify_columns(tree: Any) -> Any:
@@ -56,6 +56,13 @@ def lead_as_frame(tree: Any) -> Any:
         lead.parent.set("spec", exp.WindowSpec(kind="ROWS", **frame))
         lead.replace(exp.Max(this=lead.this))
     return tree
+
+
+def unite_with_nothing(stage: Any, table: str) -> None:
+    """Adds none of the table's rows to a stage, which changes only how an engine plans it."""
+    nulls = ", ".join(["NULL"] * len(stage.this.expressions))
+    nothing = exp.Var(this=f"SELECT {nulls} FROM {table} WHERE 1 = 0")
+    stage.set("this", exp.Union(this=stage.this, expression=nothing, distinct=False))
 
 
 def name_shared_windows(tree: Any) -> Any:

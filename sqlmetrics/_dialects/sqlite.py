@@ -3,9 +3,13 @@ from __future__ import annotations
 import math
 import sqlite3
 from contextlib import closing
+from typing import Any
+
+from sqlglot import exp
 
 from sqlmetrics._dialects import constants
 from sqlmetrics._dialects.base import Dialect, with_exponent
+from sqlmetrics._dialects.rewrites import unite_with_nothing
 from sqlmetrics._dialects.zones import offset_seconds
 
 
@@ -29,11 +33,23 @@ def _largest(*numbers: str) -> str:
     return f"MAX({', '.join(numbers)})"
 
 
+def _indexed_joins(tree: Any) -> Any:
+    """SQLite 3.40 expects one row from some stages, and would then join them without an index."""
+    joining = [join.parent for join in tree.find_all(exp.Join) if join.args.get("on")]
+    joined = {table.name for select in joining for table in select.find_all(exp.Table)}
+    for stage in tree.ctes:
+        query = stage.this
+        if stage.alias in joined and isinstance(query, exp.Select) and not query.args.get("limit"):
+            unite_with_nothing(stage, "sqlite_master")
+    return tree
+
+
 DIALECT = Dialect(
     name="sqlite",
     sqlglot="sqlite",
     constants=constants.rows("SELECT {names} FROM (VALUES {rows})", "column{1} AS c{0}"),
     double=_double,
+    rewrites=(_indexed_joins,),
     create_view="DROP VIEW IF EXISTS {0};\nCREATE VIEW {0} AS",
     dbt_strategy=None,
     is_typed=False,

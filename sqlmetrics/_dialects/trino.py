@@ -1,4 +1,4 @@
-from sqlmetrics._dialects.base import FILTERS, THROUGH_TEXT, Dialect
+from sqlmetrics._dialects.base import FILTERS, GROUPS_BY_EQUALITY, THROUGH_TEXT, Dialect
 from sqlmetrics._dialects.rewrites import elements_by_join
 
 DIALECT = Dialect(
@@ -24,6 +24,9 @@ DIALECT = Dialect(
         "NUMBER_OR_NULL": "TRY_CAST(CAST({0} AS VARCHAR) AS DOUBLE)",
         "TYPED_NUMBER": THROUGH_TEXT,
         "ANY_TIME": "CAST({0} AS TIMESTAMP)",
+        **GROUPS_BY_EQUALITY,
+        # Bare, it becomes a dynamic filter, by which Trino can lose the rows of a NULL group.
+        "SAME_GROUP": "IF({0} IS DISTINCT FROM {1}, 0, 1) = 1",
         "NOT_A_NUMBER": "is_nan({0})",
         "UTC_CLOCK": (
             "CASE WHEN typeof({0}) LIKE '%with time zone' "

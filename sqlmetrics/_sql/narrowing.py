@@ -83,7 +83,7 @@ class _Narrowing:
         first = node.expressions[0]
         if not (kind := self._kind_of(first)):
             # Our own keys are numbers, and never NULL.
-            if node.name == "SAME_VALUE":
+            if node.name in ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS"):
                 return exp.EQ(this=first, expression=node.expressions[1])
             return first if node.name in _KEY_FUNCTIONS else node
         node.set("this", self._dialect.variant(node.name, kind[0]))

@@ -37,7 +37,7 @@ class Keys(tuple[str, ...]):
         return f"PARTITION BY {', '.join(self)}" if self else ""
 
     def match(self, left: str, right: str) -> str:
-        return " AND ".join(f"SAME_VALUE({left}.{key}, {right}.{key})" for key in self) or "TRUE"
+        return " AND ".join(f"SAME_GROUP({left}.{key}, {right}.{key})" for key in self) or "TRUE"
 
 
 def parsed(template: str, context: Mapping[str, object], bindings: list[object]) -> Node:

@@ -1,4 +1,5 @@
 {# Whether a row of the reference is of the same group as our own. `matching` are those of our keys that it has. #}
-{% macro matched(matching, theirs) %}
-  TRUE {% for key in matching %}AND SAME_VALUE(own.{{ key }}, {{ theirs }}.reference_{{ loop.index }}){% endfor %}
+{% macro matched(q, matching, theirs) %}
+  {% set same = "SAME_GROUP_ACROSS" if q.reference is defined and q.reference.table.source != q.table.source else "SAME_GROUP" %}
+  TRUE {% for key in matching %}AND {{ same }}(own.{{ key }}, {{ theirs }}.reference_{{ loop.index }}){% endfor %}
 {% endmacro %}

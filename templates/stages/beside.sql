@@ -1,2 +1,2 @@
 -- The totals of each group, beside its metrics of the ranking.
-SELECT * FROM {{ totals }} AS own LEFT JOIN previous AS ranking ON {{ keys.match("own", "ranking") }}
+SELECT * FROM {{ totals }} AS own LEFT JOIN previous AS subset ON {{ keys.match("own", "subset") }}

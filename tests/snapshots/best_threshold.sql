@@ -9,7 +9,7 @@ WITH sm_label_keys AS (
     ) AS label_key
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -20,7 +20,6 @@ WITH sm_label_keys AS (
   /* The counts of each score. */
   SELECT
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score,
-    CAST(COUNT(is_positive) AS DOUBLE PRECISION) AS n,
     CAST(COUNT(*) - COUNT(is_positive) AS DOUBLE PRECISION) AS n_skipped,
     CAST(COUNT(*) FILTER (WHERE is_positive) AS DOUBLE PRECISION) AS positives,
     CAST(COUNT(*) FILTER (WHERE NOT is_positive) AS DOUBLE PRECISION) AS negatives
@@ -29,10 +28,7 @@ WITH sm_label_keys AS (
 ), sm_curve AS (
   /* The four counts when everything from this score up is flagged. */
   SELECT
-    n,
     n_skipped,
-    positives,
-    negatives,
     score,
     SUM(positives) OVER (ORDER BY score DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS tp,
     SUM(positives) OVER () - SUM(positives) OVER (ORDER BY score DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS fn,
@@ -47,10 +43,7 @@ WITH sm_label_keys AS (
     fp,
     fn,
     tn,
-    n,
     n_skipped,
-    positives,
-    negatives,
     CASE WHEN score > -1e308 AND tp + fp + fn + tn > 0 THEN (2 * tp / NULLIF(2 * tp + fp + fn, 0)) END AS merit
   FROM sm_curve
 ), sm_best AS (
@@ -62,10 +55,7 @@ WITH sm_label_keys AS (
     fp,
     fn,
     tn,
-    n,
     n_skipped,
-    positives,
-    negatives,
     MAX(merit) OVER () AS best
   FROM sm_judged
 ), sm_finalists AS (
@@ -77,38 +67,20 @@ WITH sm_label_keys AS (
     MIN(fp) AS fp,
     MAX(fn) AS fn,
     MAX(tn) AS tn,
-    SUM(n) AS n,
-    SUM(n_skipped) AS n_skipped,
-    SUM(positives) AS positives,
-    SUM(negatives) AS negatives
+    SUM(n_skipped) AS n_skipped
   FROM sm_best
   GROUP BY 1
-), sm_wholes AS (
-  /* What the whole group holds. */
-  SELECT
-    n,
-    n_skipped,
-    merit,
-    threshold,
-    tp,
-    fp,
-    fn,
-    tn,
-    SUM(positives) OVER () AS whole_positives,
-    SUM(negatives) OVER () AS whole_negatives
-  FROM sm_finalists
 ), sm_candidates AS (
   /* The finalists, and flagging nothing. */
   SELECT
-    CASE WHEN i = 0 THEN n ELSE 0 END AS n,
     CASE WHEN i = 0 THEN n_skipped ELSE 0 END AS n_skipped,
     (i = 0 AND merit IS NOT NULL) OR i = 1 AS is_threshold,
     CASE WHEN i = 1 THEN 1e+308::FLOAT8 ELSE threshold END AS threshold,
     CASE WHEN i = 1 THEN 0.0::FLOAT8 ELSE tp END AS tp,
     CASE WHEN i = 1 THEN 0.0::FLOAT8 ELSE fp END AS fp,
-    CASE WHEN i = 1 THEN whole_positives ELSE fn END AS fn,
-    CASE WHEN i = 1 THEN whole_negatives ELSE tn END AS tn
-  FROM sm_wholes
+    CASE WHEN i = 1 THEN tp + fn ELSE fn END AS fn,
+    CASE WHEN i = 1 THEN fp + tn ELSE tn END AS tn
+  FROM sm_finalists
   CROSS JOIN generate_series(0, 1) AS twice(i)
 ), sm_judged_2 AS (
   /* Higher merit is better. A threshold that is undefined, or misses a constraint, has none. */
@@ -118,7 +90,6 @@ WITH sm_label_keys AS (
     fn,
     tn,
     threshold,
-    n,
     n_skipped,
     CASE WHEN is_threshold AND tp + fp + fn + tn > 0 THEN (2 * tp / NULLIF(2 * tp + fp + fn, 0)) END AS merit
   FROM sm_candidates
@@ -131,7 +102,6 @@ WITH sm_label_keys AS (
     tn,
     threshold,
     merit,
-    n,
     n_skipped,
     MAX(merit) OVER () AS best
   FROM sm_judged_2
@@ -144,7 +114,6 @@ WITH sm_label_keys AS (
     tn,
     threshold,
     merit,
-    n,
     n_skipped,
     MAX(CASE WHEN merit >= best - 1e-12::FLOAT8 * CASE WHEN ABS(best) > 1e-200 THEN ABS(best) ELSE 0.0::FLOAT8 END THEN threshold END) OVER () AS chosen
   FROM sm_best_2
@@ -172,7 +141,7 @@ WITH sm_label_keys AS (
       THEN 0.0::FLOAT8
       ELSE MAX(CASE WHEN threshold = chosen AND merit IS NOT NULL THEN tn END)
     END AS tn,
-    COALESCE(SUM(n), 0) AS n,
+    COALESCE(MAX(tp + fp + fn + tn), 0) AS n,
     COALESCE(SUM(n_skipped), 0) AS n_skipped
   FROM sm_highest
 )

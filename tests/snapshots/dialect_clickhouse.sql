@@ -74,10 +74,7 @@ WITH sm_source AS (
     sm_levels.negatives,
     sm_levels.score,
     sm_levels.n_skipped,
-    COALESCE(
-      SUM(sm_levels.negatives) OVER (PARTITION BY sm_levels."week" ORDER BY sm_levels.score ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
-      0
-    ) AS tn
+    SUM(sm_levels.negatives) OVER (PARTITION BY sm_levels."week" ORDER BY sm_levels.score ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - sm_levels.negatives AS tn
   FROM sm_levels
 ), sm_areas AS (
   /* The metrics of the ranking, and the counts at the chosen threshold. */

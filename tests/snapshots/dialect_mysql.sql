@@ -53,7 +53,7 @@ WITH sm_read AS (
     negatives,
     score,
     n_skipped,
-    COALESCE(SUM(negatives) OVER (PARTITION BY `week` ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS tn
+    SUM(negatives) OVER (PARTITION BY `week` ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - negatives AS tn
   FROM sm_levels
 ), sm_areas AS (
   /* The metrics of the ranking, and the counts at the chosen threshold. */

@@ -18,7 +18,7 @@ WITH sm_read AS (
     ) AS label_key
   FROM sm_read
   UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -44,7 +44,7 @@ WITH sm_read AS (
     negatives,
     score,
     n_skipped,
-    COALESCE(SUM(negatives) OVER (PARTITION BY "week" ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS tn
+    SUM(negatives) OVER (PARTITION BY "week" ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - negatives AS tn
   FROM sm_levels
 ), sm_areas AS (
   /* The metrics of the ranking, and the counts at the chosen threshold. */

@@ -87,7 +87,7 @@ WITH sm_read AS (
     own_fn,
     own_tn,
     n_skipped,
-    COALESCE(SUM(negatives) OVER (PARTITION BY `week`, block ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS tn
+    SUM(negatives) OVER (PARTITION BY `week`, block ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - negatives AS tn
   FROM sm_blocked
 ), sm_merged_blocks AS (
   /* A block stands for all its scores, given the share of its own pairs that positives win. */
@@ -116,7 +116,7 @@ WITH sm_read AS (
     own_fn,
     own_tn,
     n_skipped,
-    COALESCE(SUM(negatives) OVER (PARTITION BY `week` ORDER BY block ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS tn
+    SUM(negatives) OVER (PARTITION BY `week` ORDER BY block ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - negatives AS tn
   FROM sm_merged_blocks
 ), sm_areas AS (
   /* The metrics of the ranking, and the counts at the chosen threshold. */

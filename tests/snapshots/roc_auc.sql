@@ -9,7 +9,7 @@ WITH sm_label_keys AS (
     ) AS label_key
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -32,7 +32,7 @@ WITH sm_label_keys AS (
     negatives,
     score,
     n_skipped,
-    COALESCE(SUM(negatives) OVER (ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS tn
+    SUM(negatives) OVER (ORDER BY score ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) - negatives AS tn
   FROM sm_levels
 ), sm_areas AS (
   /* The metrics of the ranking, and the counts at the chosen threshold. */

@@ -9,14 +9,14 @@ WITH sm_label_keys AS (
     ) AS label_key
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_leaders AS (
   /* The highest scores, with some to spare. */
   SELECT
     score_value AS score
   FROM sm_label_keys
   WHERE
-    CASE WHEN ABS(score_value) < 1e308 AND label_key IN (1, 0, -1) THEN label_key = 1 END IS NOT NULL
+    ABS(score_value) < 1e308 AND label_key IN (1, 0, -1)
   ORDER BY sm_label_keys.score_value DESC
   LIMIT 2100
 ), sm_leading AS (
@@ -35,7 +35,7 @@ WITH sm_label_keys AS (
     END AS score
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -72,7 +72,7 @@ WITH sm_label_keys AS (
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score
   FROM sm_decided_2
   UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT

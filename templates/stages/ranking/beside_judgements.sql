@@ -12,7 +12,7 @@
     SELECT *, {% for m in q.metrics %}COALESCE(found.{{ q.column_of(m) }}_raw, 0) AS {{ q.column_of(m) }}_raw,{% endfor %}
       COALESCE(found.n_listed, 0) AS n_listed, COALESCE(found.n_skipped, 0) AS n_skipped
     FROM queries AS own LEFT JOIN {{ lists }} AS found ON TRUE
-    {% for key in keys %} AND SAME_VALUE(own.{{ key }}, {{ own("found." ~ key, loop.index0) }}){% endfor %}
+    {% for key in keys %} AND SAME_GROUP(own.{{ key }}, {{ own("found." ~ key, loop.index0) }}){% endfor %}
   )
 {% endif %}
 -- Each list beside the best possible one.

@@ -17,5 +17,5 @@
 {% endmacro %}
 -- The bin of each row. A bin holds its upper edge, and the outer bins have no end.
 SELECT *, {{ search(0, size - 1) }} AS band
-FROM previous AS own {% if is_joined and matching %}LEFT JOIN {{ edges }} AS edges ON {{ matched(matching, "edges") }}
+FROM previous AS own {% if is_joined and matching %}LEFT JOIN {{ edges }} AS edges ON {{ matched(q, matching, "edges") }}
 {% elif is_joined %}CROSS JOIN {{ edges }} AS edges{% endif %}
