@@ -61,7 +61,7 @@ def lead_as_frame(tree: Any) -> Any:
 def unite_with_nothing(stage: Any, table: str) -> None:
     """Adds none of the table's rows to a stage, which changes only how an engine plans it."""
     nulls = ", ".join(["NULL"] * len(stage.this.expressions))
-    nothing = exp.Var(this=f"SELECT {nulls} FROM {table} WHERE 1 = 0")
+    nothing = exp.Var(this=f"SELECT {nulls} FROM {table} WHERE FALSE")
     stage.set("this", exp.Union(this=stage.this, expression=nothing, distinct=False))
 
 

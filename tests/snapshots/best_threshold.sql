@@ -9,7 +9,7 @@ WITH sm_label_keys AS (
     ) AS label_key
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

@@ -20,7 +20,7 @@ WITH sm_weighed AS (
     END AS band
   FROM sm_weighed
   UNION ALL
-  SELECT NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
+  SELECT NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT

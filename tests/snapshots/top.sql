@@ -9,7 +9,7 @@ WITH sm_label_keys AS (
     ) AS label_key
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_leaders AS (
   /* The highest scores, with some to spare. */
   SELECT
@@ -35,7 +35,7 @@ WITH sm_label_keys AS (
     END AS score
   FROM "ml"."scored"
   UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -72,7 +72,7 @@ WITH sm_label_keys AS (
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score
   FROM sm_decided_2
   UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE 1 = 0
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT
