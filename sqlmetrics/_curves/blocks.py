@@ -35,8 +35,12 @@ class Blocks(Curve):
         q.table.add_rows(sql, q, "blocks", partial(running.add_block_column, sql, q, self.per_unit))
         tallies = sql.add("curves/set_aside", q)
         q.table.sum_rows(sql, q, "blocks", "block", own="own_", **context)
-        running.in_one_window(sql, q, top=self.top)
+        self._add_running(sql, q)
         return tallies
+
+    def _add_running(self, sql: Pipeline, q: Any) -> None:
+        counts_rows = q.table.has_whole_counts and sql.target.checked
+        running.in_one_window(sql, q, top=self.top, counts_rows=counts_rows)
 
 
 @dataclass(frozen=True)
@@ -62,5 +66,5 @@ class Opened(Blocks):
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)
         sql.add("curves/first_read", q, tallies=tallies)
         sql.add("curves/opened_levels", q, "levels", marked=marked)
-        running.in_one_window(sql, q, top=self.top)
+        self._add_running(sql, q)
         sql.add("curves/compared_reads", q)

@@ -52,6 +52,7 @@ def in_one_window(
     order: str = "score",
     top: str = "score",
     is_long: bool = False,
+    counts_rows: bool = False,  # no level holds a fraction
 ) -> str:
     # Pairs need only the sums below, and so one sort. Subtracting sums of weights would leave a
     # rounding error where a count must be exactly 0.
@@ -62,4 +63,5 @@ def in_one_window(
     if sizes:
         sql.add("curves/sizes", q, keys=keys)
     given = {"order": order, "top": top, "levels": levels, "sizes": sizes, "running": _SUMS}
-    return sql.add("curves/curve", q, None, keys=keys, sums_upwards=upwards, **given)
+    given |= {"sums_upwards": upwards, "counts_rows": counts_rows}
+    return sql.add("curves/curve", q, None, keys=keys, **given)
