@@ -13,8 +13,10 @@ marked AS (
   FROM placed
 )
 -- Only relevant items and ties matter. All other items of a list merge, as tie 0.
-SELECT {{ keys }} tie, own_place, gain AS grade, MAX(place) AS last_place,
-  {% for depth in q.gain_depths %}SUM_WHERE({{ discount("place", depth) }}, tie > 0 AND place > first_place) AS later_discounts_{{ depth }},{% endfor %}
+SELECT {{ keys }} tie, own_place, MAX(gain) AS grade, MAX(place) AS last_place,
+  {% for depth in q.gain_depths %}
+    SUM(CASE WHEN place > first_place AND tie > 0 THEN {{ discount("place", depth) }} ELSE 0.0 END) AS later_discounts_{{ depth }},
+  {% endfor %}
   SUM_WHERE(n_rows, {{ used }}) AS n_items, SUM_WHERE(n_rows, place_score > -1.6e308) AS n_listed,
   {% if t.weight %}MIN(CASE WHEN has_weight OR weight = 0 THEN weight END) AS weight, MAX(CASE WHEN has_weight THEN weight END) AS top_weight,{% endif %}
   {% if t.cluster %}MIN(EXACT_TEXT(cluster_key)) AS cluster_key,{% endif %}
