@@ -288,6 +288,17 @@ def print_against_fetching(engine: Engine, p: sm.Predictions) -> None:
     row("call", f"{ours * 1e3:,.0f}", f"{theirs * 1e3:,.0f}", verdict(ours / theirs, at_most=1))
 
 
+def print_many_groups(dialect: str, p: sm.Predictions) -> None:
+    """Stages are joined by group, which must not cost the square of their number."""
+    calls = {
+        unit: partial(p.metrics, "roc_auc", by=sm.period("scored_at", unit))
+        for unit in ("week", "hour")
+    }
+    few, many = (result.seconds for result in race(calls, tolerance=None).values())
+    header("ROC AUC, ms", "by 53 weeks", "by 8,760 hours", "ratio (at most 2)")
+    row(dialect, f"{few * 1e3:,.0f}", f"{many * 1e3:,.0f}", verdict(many / few, at_most=2))
+
+
 def print_sizes(dialect: str, p: sm.Predictions) -> None:
     def size(sql: str) -> tuple[int, int]:
         return len(sql), len(list(sqlglot.parse_one(sql, dialect).find_all(sqlglot.exp.CTE)))
@@ -314,6 +325,8 @@ def run(
                 p = sm.Predictions(TABLE, label="is_fraud", score="score", con=engine.con)
                 print_times(dialect, engine, p, questions or list(QUESTIONS))
                 print_sizes(dialect, p)
+                if not questions:
+                    print_many_groups(dialect, p)
                 if dialect == "postgres" and not questions:
                     print_against_fetching(engine, p)
                     rollup_view.run(engine, TABLE)

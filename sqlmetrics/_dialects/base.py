@@ -56,6 +56,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # A date, a timestamp or a timestamp with zone as a wall clock in UTC; that clock in a zone.
     "UTC_CLOCK": None,
     "ZONE_CLOCK": None,
+    "UTC_DAY": None,  # that clock's date in UTC, only where it is quicker to get than the clock
     "CLOCK_AT": "CAST({0} AS TIMESTAMP)",  # such a clock, from its text
     "CLOCK_AGO": None,  # such a clock, so many seconds before now
     "BESIDE_A_DATE": "{0}",  # a time as it is, if that compares with a date

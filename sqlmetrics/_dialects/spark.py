@@ -60,6 +60,11 @@ DIALECT = Dialect(
             "+ unix_seconds(CAST({0} AS TIMESTAMP)) * INTERVAL '1' SECOND "
             "ELSE CAST({0} AS TIMESTAMP_NTZ) END"
         ),
+        "UTC_DAY": (
+            "CASE WHEN typeof({0}) = 'timestamp' "
+            "THEN date_from_unix_date(CAST(FLOOR(unix_seconds(CAST({0} AS TIMESTAMP)) / 86400) AS INT)) "
+            "ELSE CAST({0} AS DATE) END"
+        ),
         "ZONE_CLOCK": "convert_timezone('UTC', {1}, {0})",
         "CLOCK_AT": "CAST({0} AS TIMESTAMP_NTZ)",
         "CLOCK_AGO": (

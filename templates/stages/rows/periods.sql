@@ -1,7 +1,12 @@
 -- Each time as the start of its period.
 SELECT *,
   {% for group in q.all_groups %}{% if group.period %}
-    START_OF_{{ group.period.unit | upper }}({{ "local" if group.is_zoned else "clock" }}_{{ loop.index }}) AS group_{{ loop.index }},
+    {% set n, unit = loop.index, group.period.unit %}
+    START_OF_{{ unit | upper }}(
+      {% if group.is_zoned %}local_{{ n }}
+      {% elif unit != "hour" and "UTC_DAY" in dialect.functions %}UTC_DAY(sm_group_{{ n }})
+      {% else %}clock_{{ n }}{% endif %}
+    ) AS group_{{ n }},
   {% endif %}{% endfor %}
 FROM previous
 {% if recent %}
