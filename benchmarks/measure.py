@@ -45,11 +45,15 @@ def assert_same(answers: dict[str, object], tolerance: float) -> None:
 
 
 def race(
-    calls: dict[str, Callable], *, tolerance: float | None = 1e-9, once_above: float = 3
+    calls: dict[str, Callable],
+    *,
+    tolerance: float | None = 1e-9,
+    once_above: float = 3,
+    turns: int = 3,
 ) -> dict[str, Result]:
-    """Best of three, in turns. A call of more than `once_above` seconds runs once."""
+    """The best of some turns. A call of more than `once_above` seconds runs once."""
     results = {name: Result() for name in calls}
-    for turn in range(3):
+    for turn in range(turns):
         for name, call in calls.items():
             best = results[name]
             if not turn or best.seconds < once_above:

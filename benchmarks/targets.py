@@ -1,5 +1,7 @@
 """The questions that count in blocks, beside their fastest peers, on three shapes of scores."""
 
+from math import inf
+
 import ordinary
 import polars as pl
 from generated import Data, generate
@@ -99,9 +101,12 @@ def run(rows: int) -> None:
             if not ours:
                 cells += ["", ""]
                 continue
-            a, b = (
-                r.seconds for r in race({OURS: ours, peer: theirs}, tolerance=tolerance).values()
+            # These are close races. A first run also pays for memory that was never touched.
+            turns = 2 if "compare" in title else 7
+            results = race(
+                {OURS: ours, peer: theirs}, tolerance=tolerance, once_above=inf, turns=turns
             )
+            a, b = (result.seconds for result in results.values())
             cells += [f"{a * 1e3:,.0f} / {b * 1e3:,.0f}", verdict(a / b, at_most=most)]
     shapes = (f"{shape}: {cell}" for shape in SHAPES for cell in ("ms", "ratio"))
     header("question", "against", "at most", *shapes)
