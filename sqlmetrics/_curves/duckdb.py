@@ -33,7 +33,7 @@ class Ranks(Apart):
 
 @dataclass(frozen=True)
 class SortedRows(Apart):
-    """For a whole sweep: the four counts, and no measure, at every score."""
+    """For a whole sweep without weights: the four counts, and no measure, at every score."""
 
     def serves(self, q: Any) -> bool:
         return False

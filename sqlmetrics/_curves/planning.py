@@ -84,7 +84,7 @@ def for_every_score(session: Session, q: Any) -> list[Curve | None]:
 def for_whole_sweep(session: Session, q: Any) -> list[Curve | None]:
     """For the four counts at each distinct score, where the rows are vetted apart."""
     curves, t = for_every_score(session, q), q.table
-    is_plain = session.dialect.has_plans and not t.amounts
+    is_plain = session.dialect.has_plans and not t.weight and not t.amounts
     return [SortedRows(session.can_rescan(q))] if is_plain and curves == _ONE_READ else curves
 
 
