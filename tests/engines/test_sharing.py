@@ -127,6 +127,19 @@ def test_postgres_is_left_as_it_was_after_a_result_and_after_an_error(site, driv
         assert run(site.con, f"SELECT COUNT(*) FROM {log}") == 1
 
 
+def hold_results_until(event, con):
+    """psycopg2 lets a waiting thread in at any moment, even as a call ends, where the manual
+    promises nothing. This keeps the call going until that thread has had its turn."""
+
+    class Waiting(pytest.importorskip("psycopg2.extensions").cursor):
+        def fetchall(self):
+            if self.rowcount and b"pg_sleep" in self.query.lower():
+                assert event.wait(20)
+            return super().fetchall()
+
+    con.cursor_factory = Waiting
+
+
 @only("postgres")
 @pytest.mark.parametrize(
     ("driver", "fails"), [("psycopg", False), ("psycopg", True), ("psycopg2", False)]
@@ -139,11 +152,15 @@ def test_another_thread_s_write_is_neither_lost_nor_committed(site, driver, fail
         process = run(con, "SELECT pg_backend_pid()")
         if not in_transaction:
             con.commit()
+        written = threading.Event()
+        if driver == "psycopg2":
+            hold_results_until(written, con)
         call = pool.submit(auc, name, con, where=slow)
         while activity(site, process, "wait_event") != "PgSleep":
             assert not call.done()
             time.sleep(0.01)
         run(con, f"INSERT INTO {log} VALUES (1)")
+        written.set()
         assert isinstance(call.exception(), sm.DatabaseError if fails else type(None))
         assert run(site.con, f"SELECT COUNT(*) FROM {log}") == 1
         con.commit()
