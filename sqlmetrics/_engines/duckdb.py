@@ -108,7 +108,7 @@ class DuckDB(Engine):
         return self._connection.sql(sql)
 
     def _result(self, sql: str) -> Any:
-        # `execute` would replace a result that the user has yet to fetch.
+        # `execute` would replace the user's last result, such as the rows that an INSERT returned.
         return self._run(sql)
 
     def _register(self, name: str, source: InMemory) -> None:
@@ -173,6 +173,20 @@ def _with_every_digit(relation: Any) -> pd.DataFrame:
             frame[name] = pd.Series(values, dtype=object)
     frame.columns = pd.Index(relation.columns)
     return frame
+
+
+def end_read_result(connection: Any) -> None:
+    """After `execute(...).fetchone()`, DuckDB 2 runs nothing until a fetch has found no row."""
+    with _translated(None):
+        try:
+            connection.sql("SELECT 1").fetchall()
+        except getattr(duckdb, "ResourceInUseException", ()) as error:
+            if "execute()" in str(error) and connection.fetchone() is not None:
+                raise Error(
+                    "A result on this DuckDB connection has unread rows, so it can run nothing "
+                    "else; finding that out took one of them. Use fetchall() before the call, or "
+                    "con.abort(), or read that result from con.cursor()."
+                ) from None
 
 
 def private_connection() -> Any:

@@ -71,6 +71,28 @@ def test_duckdb_s_tables_frames_files_and_relations_take_turns(tmp_path):
     assert con.sql("SHOW TABLES").fetchall() == [("t",)]
 
 
+@pytest.mark.parametrize("source", ["t", pd.DataFrame(DATA)], ids=["table", "frame"])
+def test_a_call_on_duckdb_may_follow_the_user_s_own_statements(source):
+    con = duckdb.connect()
+    con.from_df(pd.DataFrame(DATA)).create("t")
+    assert con.execute("SELECT COUNT(*) FROM t").fetchone() == (5,)
+    assert auc(source, con) == pytest.approx(2 / 3)
+
+
+@pytest.mark.skipif(duckdb.__version__ < "2", reason="DuckDB 1 ends a result at the next statement")
+def test_no_result_on_duckdb_is_cut_short_in_silence():
+    con = duckdb.connect()
+    con.from_df(pd.DataFrame(DATA)).create("t")
+    con.execute("SELECT * FROM t").fetchone()
+    with pytest.raises(sm.Error, match=r"unread rows.*con\.abort\(\)"):
+        auc("t", con)
+    con.abort()
+    rows = con.cursor().execute("SELECT * FROM t")
+    con.execute("INSERT INTO t VALUES (NULL, 0.5) RETURNING s")
+    assert auc("t", con, where="y IS NOT NULL") == pytest.approx(2 / 3)
+    assert (con.fetchall(), len(rows.fetchall())) == ([(0.5,)], 5)
+
+
 def test_a_call_may_make_another_on_its_connection():
     con, inner = duckdb.connect(), []
     gappy = pd.DataFrame({"y": [1, 0, None], "s": [0.9, 0.1, 0.5]})
