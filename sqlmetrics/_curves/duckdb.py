@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sqlmetrics._curves import running
-from sqlmetrics._curves.base import need_of
+from sqlmetrics._curves.base import Curve, need_of
 from sqlmetrics._curves.portable import Apart
 from sqlmetrics._request.catalog import Need
 
@@ -32,16 +32,25 @@ class Ranks(Apart):
 
 
 @dataclass(frozen=True)
-class SortedRows(Apart):
-    """For a whole sweep without weights: the four counts, and no measure, at every score."""
+class SortedRows(Curve):
+    """For a whole sweep: the four counts, and no measure, at every score."""
+
+    rescans: bool
+    scale: float = 1.0  # a power of 2 that makes each weight a whole number
 
     def serves(self, q: Any) -> bool:
         return False
 
-    def add_beside(self, sql: Pipeline, q: Any, totals: str, rows: str) -> dict[str, str]:
+    def add(self, sql: Pipeline, q: Any) -> None:
+        q.table.add_rows(sql, q)
+        rows = sql.add("curves/duckdb/units", q, scale=self.scale)
+        sql.add("curves/duckdb/all_units", q)
+        if self.rescans:
+            sql.again(rows)
+        else:
+            sql.add("curves/same", q, rows=rows)
         sql.add("curves/duckdb/sorted_rows", q)
-        sql.add("curves/duckdb/at_last_rows", q, totals=totals)
-        return {}
+        sql.add("curves/duckdb/at_last_rows", q, scale=self.scale)
 
 
 @dataclass(frozen=True)

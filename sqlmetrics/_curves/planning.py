@@ -81,11 +81,20 @@ def for_every_score(session: Session, q: Any) -> list[Curve | None]:
     return [Levels(tallies=True)] if sample and sample.has_few_levels else _ONE_READ
 
 
-def for_whole_sweep(session: Session, q: Any) -> list[Curve | None]:
-    """For the four counts at each distinct score, where the rows are vetted apart."""
-    curves, t = for_every_score(session, q), q.table
-    is_plain = session.dialect.has_plans and not t.weight and not t.amounts
-    return [SortedRows(session.can_rescan(q))] if is_plain and curves == _ONE_READ else curves
+def for_whole_sweep(session: Session, q: Any) -> Curve | None:
+    """For the four counts at each distinct score on DuckDB, where the rows are vetted apart."""
+    if (curves := for_every_score(session, q)) != _ONE_READ or q.table.amounts:
+        return curves[0]
+    scale = _whole_weights(session, q) if q.table.weight else 1.0
+    return SortedRows(session.can_rescan(q), scale) if scale else None
+
+
+def _whole_weights(session: Session, q: Any) -> float | None:
+    """A scale at which the lightest weight keeps all 53 bits, and the total fits in 120."""
+    lightest, total = session.first_row(Probe(table=q.table, groups=q.groups, template="weights"))
+    if not total or not 1e-200 < total < min(1e200, lightest * 2.0**66):
+        return None
+    return math.ldexp(1, 120 - math.frexp(total)[1])
 
 
 def _sample(session: Session, q: Any) -> _Sample | None:

@@ -119,7 +119,7 @@ class Sweep(Question):
         # Check columns would be as long as the sweep itself, so they come before and after it.
         checks = data_checks.alone(session, self)
         data_checks.reject_bad_rows(session, self, checks)
-        plan = planning.for_whole_sweep(session, self)[0]
+        plan = planning.for_whole_sweep(session, self)
         result = session.run(self, plan=plan, is_long=True)
         may_change = isinstance(self.table.source, TableName)
         if may_change and data_checks.alone(session, self) != checks:

@@ -1,5 +1,7 @@
 """Whichever plan DuckDB is given, and however badly it fits, the answer is the same."""
 
+import math
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -183,3 +185,28 @@ def test_a_whole_sweep_names_its_groups_as_other_questions_do(values):
     p = sm.Predictions("t", label="y", score="s", con=con)
     by = sm.period("g", "month") if "2024" in values else "g"
     pd.testing.assert_series_equal(p.sweep(by=by).iloc[:, 0], p.metrics(by=by).iloc[:, 0])
+
+
+@pytest.mark.parametrize("by", [None, "g"])
+@pytest.mark.parametrize(
+    ("lightest", "heaviest"), [(0, 0), (-16, 0), (-60, 0), (-150, -145), (130, 140), (-300, -290)]
+)
+def test_a_weighted_sweep_keeps_the_digits_of_every_count(lightest, heaviest, by):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"y": rng.integers(0, 2, 200), "s": rng.random(200).round(2)})
+    rows["g"] = rng.integers(0, 2, 200) if by else 0
+    # The lightest rows lie at both ends, where a rounding error of the total would drown them.
+    rows["w"] = 10.0 ** np.where(abs(rows["s"] - 0.5) > 0.4, lightest, heaviest)
+    rows["w"] *= rng.uniform(1, 10, 200)
+    skipped = pd.DataFrame({"y": [None, 1], "s": 0.5, "g": 0, "w": [1e300, np.nan]}, dtype=float)
+    p = sm.Predictions(pd.concat([rows, skipped]), label="y", score="s", weight="w")
+    with pytest.warns(sm.DataWarning, match="2 of 202"):
+        sweep = p.sweep(by=by)
+    assert len(sweep) == len(rows.drop_duplicates(["g", "s"]))
+    for found in sweep.to_dict("records"):
+        own = rows[rows["g"] == found.get("g", 0)]
+        flagged, positive = own["s"] >= found["threshold"], own["y"] == 1
+        cells = [flagged & positive, flagged & ~positive, ~flagged & positive, ~flagged & ~positive]
+        expected = [math.fsum(own["w"][cell]) for cell in cells]
+        counts = [found[name] for name in ("tp", "fp", "fn", "tn")]
+        assert counts == pytest.approx(expected, rel=1e-14, abs=0)
