@@ -140,7 +140,12 @@ class TwoClasses(rows.RawRows):
             if add_bands or any(group.period for group in q.groups):
                 # PostgreSQL would expect as many bands as scores, and plan for that.
                 sql.fence()
+            only_flags = sql.dialect.has_plans and sql.target.checked and not self.class_parts
+            if only_flags := only_flags and not add_bands:
+                sql.add("rows/flags", q, as_numbers=True)
             sql.add("rows/tallies", q, in_blocks=in_blocks)
+            if only_flags:
+                sql.add("rows/flags", q, as_numbers=False)
             decode(is_tallied=True)
         sql.add("two_classes/decided", q)
         if tally_by == "decisions" and decodes_first:

@@ -3,10 +3,11 @@
 {% set dropped = 2.0 ** (53 - (per_unit - 1).bit_length()) %}
 {% set scale = 0.25 / dropped %}
 {% macro rounded(x) %}({{ x }} * {{ dropped + 1 }} - ({{ x }} * {{ dropped + 1 }} - {{ x }})){% endmacro %}
-{% macro beyond(end, x="score") %}{{ rounded("(%s * %r%s)" % (x, scale, " - (%r)" % (end * scale) if end else "")) }}{% endmacro %}
+{% macro beyond(end) %}{{ rounded("(score * %r%s)" % (scale, " - (%r)" % (end * scale) if end else "")) }}{% endmacro %}
 {% set low, high = t.score_range %}
+{% set span = low * scale - high * scale %}
 -- Blocks of scores, which are the finer the nearer to either end of their range.
 -- At the lower end the second term is exactly 0, so that tiny scores keep their digits.
 SELECT *, score AS low_score, score AS top_score,
-  {{ beyond(low) }} + ({{ beyond(high) }} - {{ beyond(high, "(%r)" % low) }}) AS block
+  {{ beyond(low) }} + ({{ beyond(high) }} - ({{ span * (dropped + 1) - (span * (dropped + 1) - span) }})) AS block
 FROM previous
