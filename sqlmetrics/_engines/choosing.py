@@ -44,7 +44,6 @@ def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) ->
     if ("duckdb", "DuckDBPyConnection") in classes:
         if not isinstance(source, Files):
             cleanup.enter_context(turns.turn("duckdb", con))
-            duckdb.end_read_result(con)
             return duckdb.DuckDB(cleanup, con)
         # A wrong guess about a file fails a statement, which would abort the user's transaction.
         return duckdb.OnOwnConnection(cleanup, cleanup.enter_context(con.cursor()))

@@ -44,10 +44,10 @@ class DuckDB(Engine):
         self._prefix = f"{_VIEW}_{turns.depth()}"
         self._views = 0
         self._has_wide_columns = False
+        ((self._collation,),) = self._first_rows("SELECT current_setting('default_collation')")
 
     def spelling(self) -> Dialect:
-        ((collation,),) = self.rows("SELECT current_setting('default_collation')")
-        return UNDER_COLLATION if collation else super().spelling()
+        return UNDER_COLLATION if self._collation else super().spelling()
 
     def fetch(self, sql: str) -> pd.DataFrame:
         with _translated(sql):
@@ -104,6 +104,22 @@ class DuckDB(Engine):
         percent = getattr(self._connection, "query_progress", lambda: -1)()
         return percent / 100 if percent >= 0 else None
 
+    def _first_rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """After `execute(...).fetchone()`, DuckDB 2 runs nothing until a fetch has found no row."""
+        try:
+            return self.rows(sql)
+        except DatabaseError as error:
+            if not self._connection or "unfinished result from execute()" not in str(error):
+                raise
+        with _translated(None):
+            if self._connection.fetchone() is None:
+                return self.rows(sql)
+        raise Error(
+            "A result on this DuckDB connection has unread rows, so it can run nothing else; "
+            "finding that out took one of them. Use fetchall() before the call, or con.abort(), "
+            "or read that result from con.cursor()."
+        )
+
     def _run(self, sql: str) -> Any:
         return self._connection.sql(sql)
 
@@ -142,8 +158,8 @@ class OnRelation(DuckDB):
     """A relation does not reveal its connection, but it runs queries there."""
 
     def __init__(self, cleanup: ExitStack, relation: Any) -> None:
-        super().__init__(cleanup, None)
         self._data = relation
+        super().__init__(cleanup, None)
         cleanup.callback(self._drop, f"{self._prefix}_1")
 
     def _run(self, sql: str) -> Any:
@@ -173,20 +189,6 @@ def _with_every_digit(relation: Any) -> pd.DataFrame:
             frame[name] = pd.Series(values, dtype=object)
     frame.columns = pd.Index(relation.columns)
     return frame
-
-
-def end_read_result(connection: Any) -> None:
-    """After `execute(...).fetchone()`, DuckDB 2 runs nothing until a fetch has found no row."""
-    with _translated(None):
-        try:
-            connection.sql("SELECT 1").fetchall()
-        except getattr(duckdb, "ResourceInUseException", ()) as error:
-            if "execute()" in str(error) and connection.fetchone() is not None:
-                raise Error(
-                    "A result on this DuckDB connection has unread rows, so it can run nothing "
-                    "else; finding that out took one of them. Use fetchall() before the call, or "
-                    "con.abort(), or read that result from con.cursor()."
-                ) from None
 
 
 def private_connection() -> Any:
