@@ -34,10 +34,17 @@ class Curve(ABC):
     @abstractmethod
     def add(self, sql: Pipeline, q: Any) -> None: ...
 
+    def add_bare(self, sql: Pipeline, q: Any) -> str | None:
+        """As `add`, but it may leave the table's totals and checks in the stage that it returns."""
+        self.add(sql, q)
+        return None
+
     def add_totals(self, sql: Pipeline, q: Any) -> None:
         """One row for each of the keys, with the table's measures and the ranking's metrics."""
-        self.add(sql, q)
-        self.add_areas(sql, q, "carried")
+        totals = self.add_bare(sql, q)
+        self.add_areas(sql, q, None if totals else "carried")
+        if totals:
+            sql.add("beside", q, totals=totals)
 
     def add_areas(
         self,

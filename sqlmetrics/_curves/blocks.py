@@ -55,7 +55,19 @@ class Opened(Blocks):
         return all(m.entry.opens for m in q.family("ranking")) and not q.family("probabilities")
 
     def add(self, sql: Pipeline, q: Any) -> None:
+        self._add_opened(sql, q, self.add_blocks(sql, q, checked=False))
+
+    def add_bare(self, sql: Pipeline, q: Any) -> str | None:
+        if not sql.dialect.materializes:
+            return super().add_bare(sql, q)  # one more use of the tallies would be one more scan
         tallies = self.add_blocks(sql, q, checked=False)
+        curve = self._add_opened(sql, q, tallies, checked=False)
+        sql.add("curves/same", q, rows=tallies)
+        totals = q.table.sum_rows(sql, q, "counts")
+        sql.add("curves/same", q, rows=curve)
+        return str(totals)
+
+    def _add_opened(self, sql: Pipeline, q: Any, tallies: str, **context: Any) -> str:
         q.mark_blocks(sql)
         marked = sql.last
         sql.add("curves/opened_blocks", q, marked=marked)
@@ -64,7 +76,7 @@ class Opened(Blocks):
         running.add_block_column(sql, q, self.per_unit)
         sql.add("curves/opened_rows", q)
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)
-        sql.add("curves/first_read", q, tallies=tallies)
+        sql.add("curves/first_read", q, tallies=tallies, **context)
         sql.add("curves/opened_levels", q, "levels", marked=marked)
         self._add_running(sql, q)
-        sql.add("curves/compared_reads", q)
+        return sql.add("curves/compared_reads", q)

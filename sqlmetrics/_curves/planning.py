@@ -72,7 +72,8 @@ def for_openings(session: Session, q: Any, per_unit: int = 0) -> list[Curve | No
 
 def opened(q: Any, rows: int = 0) -> Opened:
     """Around a flat optimum many blocks stay in doubt, so they are the finer the more rows."""
-    return Opened(16 if q.keys else 1024 * 2 ** min(int(math.log2(max(rows / 1e7, 1))), 4))
+    doublings = int(1.4 * math.log2(max(rows / 1e7, 1)))
+    return Opened(16 if q.keys else 512 * 2 ** min(doublings, 5))
 
 
 def for_every_score(session: Session, q: Any) -> list[Curve | None]:

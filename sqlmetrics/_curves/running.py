@@ -57,6 +57,7 @@ def in_one_window(
     # Pairs need only the sums below, and so one sort. Subtracting sums of weights would leave a
     # rounding error where a count must be exactly 0.
     upwards = need == Need.PAIRS or (need is None and not q.table.has_whole_counts)
+    # MySQL sorts again more quickly than it totals a whole partition.
     upwards |= sql.dialect.stores_rows and q.table.has_whole_counts
     keys, levels = q.keys if keys is None else keys, sql.last
     sizes = is_long and sql.dialect.has_plans and need != Need.PAIRS

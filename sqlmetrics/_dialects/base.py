@@ -97,13 +97,13 @@ GROUPS_BY_EQUALITY = {
         f"COALESCE({{0}}, {any_value}) = COALESCE({{1}}, {any_value}) "
         "AND ({0} IS NULL) = ({1} IS NULL)"
     )
-    for kinds, any_value in [
-        (["integer"], "0"),
-        (["text"], "''"),
-        (["boolean"], "FALSE"),
-        (["date", "period"], "DATE '2000-01-01'"),
+    for kind, any_value in [
+        ("integer", "0"),
+        ("text", "''"),
+        ("boolean", "FALSE"),
+        ("date", "DATE '2000-01-01'"),
+        ("period", "DATE '2000-01-01'"),
     ]
-    for kind in kinds
 }
 
 # For engines with the standard's FILTER.

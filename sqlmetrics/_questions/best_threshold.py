@@ -114,7 +114,7 @@ class BestThreshold(Question):
         return self.table.score_range if isinstance(self.thresholds, Grid) else None
 
     def build(self, sql: Pipeline) -> None:
-        keys, dialect = self.keys, sql.dialect
+        keys, dialect, totals = self.keys, sql.dialect, None
         opens = dialect.opens_blocks and self._is_bounded and self.table.has_plain_rows
         opens &= not sql.target.plan
         if self.thresholds:
@@ -122,7 +122,7 @@ class BestThreshold(Question):
         else:
             if opens:
                 sql.share_source(self)
-            (planning.opened(self) if opens else portable.chosen(sql)).add(sql, self)
+            totals = (planning.opened(self) if opens else portable.chosen(sql)).add_bare(sql, self)
             sql.add("curves/thresholds", self)
         if dialect.distributed and not (self.thresholds or opens):
             # Each block has its own finalists, so that no window sees every score.
@@ -134,7 +134,7 @@ class BestThreshold(Question):
         sql.add("best_threshold/candidates", self)
         self._add_best(sql, self.keys)
         sql.add("best_threshold/highest", self)
-        sql.result("questions/best_threshold", self)
+        sql.result("questions/best_threshold", self, totals=totals)
 
     def mark_blocks(self, sql: Pipeline) -> None:
         sql.add("curves/thresholds", self)

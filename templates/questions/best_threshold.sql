@@ -19,5 +19,5 @@ SELECT
   {{ show.row_counts(t) }}
   {{ show.counts(t) }}
   {% for m in q.metrics %}CASE WHEN threshold IS NOT NULL THEN {{ show.value(q, m) }} END AS {{ m.name }},{% endfor %}
-FROM winners
+FROM winners AS own {% if totals %}JOIN {{ totals }} AS lookup ON {{ keys.match("own", "lookup") }}{% endif %}
 {% if q.each_tag %}ORDER BY SORT_KEY(class_key){% endif %}

@@ -1,19 +1,19 @@
-{% macro summed(level, window) %}
+{% macro from_top(level) %}
   {# DuckDB slides a window over integers three times as fast. #}
-  {% if counts_rows and dialect.has_plans and level in ["positives", "negatives", "n"] %}CAST(SUM(CAST({{ level }} AS BIGINT)) OVER {{ window }} AS DOUBLE)
-  {% else %}SUM({{ level }}) OVER {{ window }}{% endif %}
+  {% if counts_rows and dialect.has_plans and level in ["positives", "negatives", "n"] %}CAST(SUM(CAST({{ level }} AS BIGINT)) OVER from_top AS DOUBLE)
+  {% else %}SUM({{ level }}) OVER from_top{% endif %}
 {% endmacro %}
 -- The four counts when everything from this {{ order }} up is flagged.
 SELECT *,
   {% for level, above, below in running %}
-    {% if above %}{{ summed(level, "from_top") }} AS {{ above }},{% endif %}
+    {% if above %}{{ from_top(level) }} AS {{ above }},{% endif %}
     {% set is_class = level in ["positives", "negatives"] %}
     {% if below and is_class and sums_upwards and t.has_whole_counts %}
       SUM({{ level }}) OVER from_bottom - {{ level }} AS {{ below }},
     {% elif below and (sums_upwards or not is_class) %}
       COALESCE(SUM({{ level }}) OVER beneath, 0) AS {{ below }},
     {% elif below %}
-      {% if sizes %}all_{{ level }}{% else %}SUM({{ level }}) OVER whole{% endif %} - {{ summed(level, "from_top") }} AS {{ below }},
+      {% if sizes %}all_{{ level }}{% else %}SUM({{ level }}) OVER whole{% endif %} - {{ from_top(level) }} AS {{ below }},
     {% endif %}
   {% endfor %}
   LEAD({{ top }}) OVER ({{ keys.partition }} ORDER BY {{ order }} DESC) AS next_score,
