@@ -3,7 +3,6 @@ from typing import Any
 from sqlglot import exp
 
 from sqlmetrics._dialects.base import FILTERS, GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
-from sqlmetrics._dialects.rewrites import unite_with_nothing
 
 
 def _string(literal: Any) -> Any:
@@ -15,19 +14,19 @@ def _string(literal: Any) -> Any:
 
 
 def _parallel_fences(tree: Any) -> Any:
-    """A union with no rows fences a stage as OFFSET 0 does, but lets workers share the scan."""
-    for stage in tree.ctes:
-        if offset := stage.this.args.get("offset"):
-            offset.pop()
-            unite_with_nothing(stage, "generate_series(1, 0)")
+    """A plain 0 needs a cast, so the planner cannot tell that workers may share the scan."""
+    for offset in tree.find_all(exp.Offset):
+        offset.set("expression", exp.Literal.string("0"))
     return tree
 
 
 def _hashed_joins(tree: Any) -> Any:
-    """Expecting few groups, the planner would compare each pair. For a FULL JOIN it cannot."""
+    """The planner knows nothing of a stage's values, and would compare each pair or sort all."""
     for join in tree.find_all(exp.Join):
         if join.side and join.this.alias == "subset":
             join.set("side", "FULL")
+        elif join.this.alias == "sieve":
+            join.set("kind", "SEMI")  # which is written as EXISTS
     return tree
 
 

@@ -19,8 +19,7 @@ WITH sm_weighed AS (
       ELSE -1
     END AS band
   FROM sm_weighed
-  UNION ALL
-  SELECT NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT

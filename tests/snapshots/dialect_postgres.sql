@@ -17,8 +17,7 @@ WITH sm_read AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_read
-  UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

@@ -20,8 +20,7 @@ WITH sm_scored AS (
     label,
     nearest + CASE WHEN score >= (CAST(nearest AS DOUBLE PRECISION) / 100.0::FLOAT8) THEN 1 ELSE 0 END AS band
   FROM sm_nearest
-  UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT

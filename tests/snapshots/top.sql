@@ -8,8 +8,7 @@ WITH sm_label_keys AS (
       CASE WHEN LOWER(TRIM(CAST("is_fraud" AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM "ml"."scored"
-  UNION ALL
-  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_leaders AS (
   /* The highest scores, with some to spare. */
   SELECT
@@ -34,8 +33,7 @@ WITH sm_label_keys AS (
       ELSE -1.6e+308::FLOAT8
     END AS score
   FROM "ml"."scored"
-  UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -71,8 +69,7 @@ WITH sm_label_keys AS (
     is_positive,
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score
   FROM sm_decided_2
-  UNION ALL
-  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
+  OFFSET '0'
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT
