@@ -18,7 +18,7 @@ from sqlmetrics._questions.base import Question, ThresholdLike
 from sqlmetrics._request import arrays
 from sqlmetrics._request.groups import By
 from sqlmetrics._request.references import Expr, ReferenceLike
-from sqlmetrics._request.sources import Files
+from sqlmetrics._request.sources import Files, lineage
 from sqlmetrics._show.plots import Plots
 
 if TYPE_CHECKING:
@@ -250,10 +250,12 @@ def _are_values(items: Sequence[object], source: object) -> bool:
     return source is None or not all(isinstance(item, str) for item in items)
 
 
-def _snapshot(value: object) -> object:
+def _snapshot(value: Any) -> object:
     """So that `replace` sees an argument as it was, whatever the caller does with it later."""
     if isinstance(value, dict | list):
         return value.copy()
+    if ("pyarrow", "RecordBatchReader") in lineage(value):
+        return value.read_all()
     return list(value) if isinstance(value, Iterator) and not hasattr(value, "cursor") else value
 
 

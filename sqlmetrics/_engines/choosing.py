@@ -30,7 +30,7 @@ def engine(cleanup: ExitStack, con: Any, dialect: str | None, source: Source) ->
 
 
 def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) -> Engine:
-    from sqlmetrics._engines import duckdb
+    from sqlmetrics._engines import duckdb, duckdb_opening
 
     library = source.library if isinstance(source, InMemory) else None
     if con is None and isinstance(source, InMemory) and library in ("relation", "spark"):
@@ -40,13 +40,15 @@ def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) ->
         con = source.data.sparkSession
     classes = lineage(con)
     if con is None:
-        return duckdb.OnOwnConnection(cleanup, cleanup.enter_context(duckdb.private_connection()))
+        return duckdb.OnOwnConnection(cleanup, duckdb_opening.private(cleanup))
     if ("duckdb", "DuckDBPyConnection") in classes:
         if not isinstance(source, Files):
             cleanup.enter_context(turns.turn("duckdb", con))
             return duckdb.DuckDB(cleanup, con)
         # A wrong guess about a file fails a statement, which would abort the user's transaction.
         return duckdb.OnOwnConnection(cleanup, cleanup.enter_context(con.cursor()))
+    if getattr(con, "__name__", None) == "duckdb":
+        raise Error("con is the module duckdb. Pass con=duckdb.default_connection().")
     if ("sqlalchemy", "URL") in classes:
         return _at(cleanup, con.render_as_string(hide_password=False))
     if isinstance(con, str | os.PathLike):
@@ -57,7 +59,7 @@ def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) ->
 
 
 def _at(cleanup: ExitStack, location: str) -> Engine:
-    from sqlmetrics._engines import duckdb
+    from sqlmetrics._engines import duckdb, duckdb_opening
 
     scheme, is_url, rest = location.partition("://")
     if is_url and scheme not in ("sqlite", "duckdb"):
@@ -68,8 +70,9 @@ def _at(cleanup: ExitStack, location: str) -> Engine:
     path = rest.removeprefix("/").partition("?")[0] if is_url else location
     if (is_url and scheme == "sqlite") or urls.is_sqlite_file(path):
         return _on_connection(cleanup, urls.open_sqlite(cleanup, path), None)
-    opened = duckdb.private_connection() if path == ":memory:" else duckdb.open_file(path)
-    return duckdb.OnOwnConnection(cleanup, cleanup.enter_context(opened))
+    if path == ":memory:":
+        return duckdb.OnOwnConnection(cleanup, duckdb_opening.private(cleanup))
+    return duckdb.OnOwnConnection(cleanup, duckdb_opening.open_file(cleanup, path))
 
 
 def _through_sqlalchemy(

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import atexit
-import os
 import re
-import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
-from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -23,7 +17,7 @@ from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._dialects.duckdb import UNDER_COLLATION
 from sqlmetrics._engines import turns
 from sqlmetrics._engines.base import Engine, Schema
-from sqlmetrics._errors import DatabaseError, Error, similar_files
+from sqlmetrics._errors import DatabaseError, Error
 from sqlmetrics._request import types
 from sqlmetrics._request.sources import InMemory, Source, TableName
 
@@ -34,6 +28,7 @@ _WIDE = re.compile(
     r"U?HUGEINT|DECIMAL\((1[6-9]|[23]\d),\d+\)"
     + ("|U?BIGINT" if duckdb.__version__.startswith("1.0.") else "")  # there, beside a NULL
 )
+_LOSES_ITS_ZONE = "TIMESTAMPTZ_NS"
 _SAME_BY_ARROW = {"DOUBLE", "BIGINT", "INTEGER", "SMALLINT", "TINYINT", "VARCHAR"}
 
 
@@ -43,22 +38,22 @@ class DuckDB(Engine):
         self._connection = connection
         self._prefix = f"{_VIEW}_{turns.depth()}"
         self._views = 0
-        self._has_wide_columns = False
+        self._has_lossy_columns = False
         ((self._collation,),) = self._first_rows("SELECT current_setting('default_collation')")
 
     def spelling(self) -> Dialect:
         return UNDER_COLLATION if self._collation else super().spelling()
 
     def fetch(self, sql: str) -> pd.DataFrame:
-        with _translated(sql):
-            if self._has_wide_columns:
-                return _with_every_digit(self._run(sql))
+        with translated(sql):
+            if self._has_lossy_columns:
+                return _without_loss(self._run(sql))
             frame: pd.DataFrame = self._result(sql).df()
             return frame
 
     def fetch_long(self, sql: str) -> pd.DataFrame:
         """DuckDB converts to Arrow on all threads, but to pandas on one."""
-        with _translated(sql):
+        with translated(sql):
             relation = self._run(sql)
             if find_spec("pyarrow") and _SAME_BY_ARROW.issuperset(map(str, relation.types)):
                 table = relation.to_arrow_table()
@@ -67,13 +62,15 @@ class DuckDB(Engine):
         return self.fetch(sql)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        with _translated(sql):
+        with translated(sql):
             return list(self._result(sql).fetchall())
 
     def describe(self, sql: str) -> Schema:
-        with _translated(sql):
+        with translated(sql):
             relation = self._run(sql)
-            self._has_wide_columns |= any(_WIDE.fullmatch(str(t)) for t in relation.types)
+            self._has_lossy_columns |= any(
+                _WIDE.fullmatch(t) or t == _LOSES_ITS_ZONE for t in map(str, relation.types)
+            )
             return [
                 (n, types.by_name(str(t)))
                 for n, t in zip(relation.columns, relation.types, strict=True)
@@ -85,13 +82,13 @@ class DuckDB(Engine):
                 raise Error("A Spark DataFrame runs on its own session. Leave out con=.")
             self._views += 1
             name = f"{self._prefix}_{self._views}"
-            with _translated(None):
+            with translated(None):
                 self._register(name, source)
             return TableName(name)
         return source
 
     def limit(self, settings: Mapping[str, object]) -> None:
-        with _translated(None):
+        with translated(None):
             for name, value in settings.items():
                 text = str(value).replace("'", "''")
                 self._connection.execute(f"SET {name} = '{text}'")
@@ -109,9 +106,14 @@ class DuckDB(Engine):
         try:
             return self.rows(sql)
         except DatabaseError as error:
-            if not self._connection or "unfinished result from execute()" not in str(error):
+            if "unfinished result from execute()" not in str(error):
                 raise
-        with _translated(None):
+        if not self._connection:
+            raise Error(
+                "The relation's connection has a result that was not read to its end, as after "
+                "fetchone(). Pass that connection as con=, or use fetchall()."
+            )
+        with translated(None):
             if self._connection.fetchone() is None:
                 return self.rows(sql)
         raise Error(
@@ -177,70 +179,24 @@ class OnRelation(DuckDB):
             self._data.query(name, f"DROP VIEW IF EXISTS {name}")
 
 
-def _with_every_digit(relation: Any) -> pd.DataFrame:
-    """Wide numbers travel as text."""
-    is_wide = [bool(_WIDE.fullmatch(str(t))) for t in relation.types]
-    columns = (f"CAST(#{i} AS VARCHAR)" if wide else f"#{i}" for i, wide in enumerate(is_wide, 1))
+def _without_loss(relation: Any) -> pd.DataFrame:
+    """Wide numbers travel as text, and instants in microseconds."""
+    kinds = [str(t) for t in relation.types]
+    forms = {kind: "CAST(#{} AS VARCHAR)" for kind in kinds if _WIDE.fullmatch(kind)}
+    forms[_LOSES_ITS_ZONE] = "date_trunc('microsecond', #{})"
+    columns = (forms.get(kind, "#{}").format(i) for i, kind in enumerate(kinds, 1))
     frame: pd.DataFrame = relation.project(", ".join(columns)).df()
-    for name, kind, wide in zip(frame.columns, relation.types, is_wide, strict=True):
-        if wide:
-            parse = Decimal if "DECIMAL" in str(kind) else int
+    for name, kind in zip(frame.columns, kinds, strict=True):
+        if _WIDE.fullmatch(kind):
+            parse = Decimal if "DECIMAL" in kind else int
             values = [parse(text) if isinstance(text, str) else None for text in frame[name]]
             frame[name] = pd.Series(values, dtype=object)
     frame.columns = pd.Index(relation.columns)
     return frame
 
 
-def private_connection() -> Any:
-    """A fresh connection to one in-memory database, since starting one takes 10 ms."""
-    connection = _private(os.getpid()).cursor()
-    return _quiet(connection)
-
-
-def _quiet(connection: Any) -> Any:
-    """Our own connections track progress for whoever asks, but print none."""
-    return connection.execute(
-        "SET enable_progress_bar = true; SET enable_progress_bar_print = false"
-    )
-
-
-def open_file(path: str) -> Any:
-    if not Path(path).is_file():
-        raise Error(f"There is no database file {path!r}.{similar_files(Path(path))}")
-    with _translated(None):
-        try:
-            connection = _quiet(duckdb.connect(path, read_only=True))
-        except duckdb.ConnectionException:
-            # This process has it open for writing, and DuckDB allows only one mode at a time.
-            return _quiet(duckdb.connect(path))
-    # The database's own folder may be read-only. DuckDB refuses once it has spilled elsewhere.
-    with suppress(duckdb.Error):
-        folder = f"{spill_folder()}-{uuid.uuid4().hex}".replace("'", "''")
-        connection.execute(f"SET temp_directory = '{folder}'")
-    return connection
-
-
-@cache
-def spill_folder() -> str:
-    """Where our own connections spill. DuckDB's default is the user's working folder."""
-    parent, owner = tempfile.mkdtemp(prefix="sqlmetrics-"), os.getpid()
-
-    @atexit.register
-    def remove() -> None:
-        if os.getpid() == owner:
-            shutil.rmtree(parent, ignore_errors=True)
-
-    return str(Path(parent) / "spill")
-
-
-@cache
-def _private(process_id: int) -> Any:
-    """One for each process: DuckDB's threads do not survive a fork."""
-    return duckdb.connect(config={"temp_directory": f"{spill_folder()}-{process_id}"})
-
-
 @contextmanager
-def _translated(sql: str | None) -> Iterator[None]:
+def translated(sql: str | None) -> Iterator[None]:
     try:
         yield
     except duckdb.InterruptException:

@@ -17,7 +17,10 @@ def tidied(frame: Any, wanted: Collection[str] | None) -> Any:
     schema = frame.lazy().collect_schema()
     if wanted is not None and (keys := set(map(key, wanted))) <= set(map(key, schema)):
         frame = frame.drop([name for name in schema if key(name) not in keys])
-    wide = [n for n, kind in frame.lazy().collect_schema().items() if _WIDE.search(repr(kind))]
+    kinds = {name: repr(kind) for name, kind in frame.lazy().collect_schema().items()}
+    if halves := {name: float for name, kind in kinds.items() if kind == "Float16"}:
+        frame = frame.cast(halves)
+    wide = [name for name, kind in kinds.items() if _WIDE.search(kind)]
     if not wide:
         return frame
     frame = frame.lazy().collect()

@@ -26,7 +26,17 @@ def con():
         yield connection
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table])
+def arrow_stream(columns):
+    return pa.table(columns).to_reader()
+
+
+def polars_halves(columns):
+    return pl.DataFrame(columns).cast({"s": pl.Float16})
+
+
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table, arrow_stream, polars_halves]
+)
 def test_tables_in_memory(make):
     assert_rows(evaluate(make(DATA)), EXPECTED)
 
@@ -60,6 +70,30 @@ def test_a_database_file_is_opened_read_only_and_let_go(tmp_path):
         evaluate("ml.scored", con=path, where="nextval('ticket') > 0")
     assert path.read_bytes() == before
     duckdb.connect(str(path)).close()
+
+
+@pytest.mark.parametrize("folder", [None, "", "my disk"])
+def test_a_path_leaves_the_settings_of_a_connection_to_that_file(tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(tmp_path)
+    with duckdb.connect("it's.db") as writer:
+        writer.from_df(pd.DataFrame(DATA)).create("scored")
+    setting = "current_setting('temp_directory')"
+    p = sm.Predictions("scored", label="y", score="s", con="it's.db")
+    assert "sqlmetrics-" in p.metrics(by={"to": sm.expr(setting)})["to"][0]
+    with duckdb.connect("it's.db", read_only=True) as reader:
+        if folder is not None:
+            reader.execute(f"SET temp_directory = '{folder}'")
+        before = reader.sql(f"SELECT {setting}").fetchall()
+        assert_rows(evaluate("scored", con="it's.db"), EXPECTED)
+        assert reader.sql(f"SELECT {setting}").fetchall() == before
+        reader.execute("SET lock_configuration = true")
+        assert_rows(evaluate("scored", con="it's.db"), EXPECTED)
+
+
+def test_a_file_that_is_open_with_other_options_is_explained(tmp_path):
+    path = str(tmp_path / "warehouse.duckdb")
+    with duckdb.connect(path, config={"threads": 1}), pytest.raises(sm.Error, match="as con="):
+        evaluate("scored", con=path)
 
 
 def test_the_user_s_connection_is_left_as_it_was(con):
@@ -124,6 +158,7 @@ def test_metrics_at_a_threshold_read_each_row_once(con):
         ("scored", {}, "pass its database as con="),
         (pd.DataFrame({"y": [1], "s": [0.1], "S": [0.9]}), {}, "'s', 'S' all match"),
         (pa.table({"y": [[1, 2]], "s": [0.1]}), {}, "multilabel=True"),
+        ("scored", {"con": duckdb}, "default_connection"),
         (pd.DataFrame(DATA), {"con": 3}, "con cannot be"),
     ],
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sqlmetrics._cli import calls, messages
-from sqlmetrics._engines import duckdb
+from sqlmetrics._engines import duckdb_opening
 
 COLUMNS = ["--label=is_fraud", "--score=score"]
 FAILING = ["check", "examples/transactions.csv", *COLUMNS, "--at-least=recall=0.99"]
@@ -52,7 +52,7 @@ def test_an_error_that_cannot_be_told_still_gives_2():
 def test_no_temporary_folder_gives_2_and_a_remedy(cli, example, monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", None)
     for name in ("spill_folder", "_private"):  # an earlier test has made them
-        monkeypatch.setattr(duckdb, name, getattr(duckdb, name).__wrapped__)
+        monkeypatch.setattr(duckdb_opening, name, getattr(duckdb_opening, name).__wrapped__)
     monkeypatch.setattr(tempfile, "_candidate_tempdir_list", lambda: [str(tmp_path / "absent")])
     result = cli("check", example, *COLUMNS, "--at-least=recall=0.99")
     assert (result.status, result.err.count("\n")) == (2, 1)

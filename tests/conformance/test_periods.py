@@ -58,6 +58,36 @@ def test_rows_without_a_time_come_last_in_every_question(on, unit):
         assert_rows(frame, {"t": [datetime(2024, 1, 1), None], "tp": [1, 2]})
 
 
+@pytest.mark.only("duckdb", "sqlite", "postgres", "redshift", "spark")
+@pytest.mark.parametrize("kind", ["timestamp", "instant"])
+def test_the_last_microsecond_of_a_day_belongs_to_it(on, kind):
+    zone = UTC if kind == "instant" else None
+    times = [datetime(2025, 11, 30, hour, 59, 59, 999_999, zone) for hour in (14, 23)]
+    p = on({"y": [1, 1], "s": [0.5, 0.5], "t": Typed(kind, times)})
+    for zone, days in [("UTC", ["2025-11-30"]), ("Asia/Tokyo", ["2025-11-30", "2025-12-01"])]:
+        found = p.metrics(by=sm.period("t", "day", zone))["t"]
+        assert list(pd.to_datetime(found)) == list(pd.to_datetime(days))
+
+
+@pytest.mark.only("duckdb")
+@pytest.mark.parametrize("stored_zone", [None, "UTC"])
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo"])
+def test_the_last_nanosecond_of_a_period_belongs_to_it(on, site, tmp_path, stored_zone, zone):
+    starts = pd.DatetimeIndex(["1975-12-01", "2025-12-01"]).as_unit("ns")
+    times = (starts - pd.Timedelta(1, "ns")).tz_localize(zone).tz_convert(stored_zone)
+    path = tmp_path / "scored.parquet"
+    (rows := pd.DataFrame({"y": 1, "s": 0.9, "t": times})).to_parquet(path)
+    in_memory = sm.Predictions(rows, label="y", score="s")
+    p = on(sm.query(f"SELECT * FROM '{path}'"))
+    for unit, before in [("hour", "1h"), ("day", "1D"), ("week", "7D"), ("month", "30D")]:
+        for source in (p, in_memory):
+            found = source.metrics(by=sm.period("t", unit, zone))
+            assert list(found["t"]) == list(starts - pd.Timedelta(before))
+    p = sm.Predictions(path, label="y", score="s")
+    assert p.replace(time="t", label_delay=1).metrics()["n"][0] == 2
+    assert list(p.metrics(by="t")["t"]) == list(times.floor("us"))
+
+
 def test_a_period_is_named_after_its_column(on):
     p = on({"y": [1, 0], "s": [0.9, 0.1], "day": [date(2024, 5, 5), date(2024, 5, 6)]})
     frame = p.sweep([0.5], by=sm.period("day", "week"))

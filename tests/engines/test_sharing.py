@@ -83,7 +83,10 @@ def test_a_call_on_duckdb_may_follow_the_user_s_own_statements(source):
 def test_no_result_on_duckdb_is_cut_short_in_silence():
     con = duckdb.connect()
     con.from_df(pd.DataFrame(DATA)).create("t")
+    relation = con.table("t")
     con.execute("SELECT * FROM t").fetchone()
+    with pytest.raises(sm.Error, match="Pass that connection as con="):
+        auc(relation, None)
     with pytest.raises(sm.Error, match=r"unread rows.*con\.abort\(\)"):
         auc("t", con)
     con.abort()
