@@ -71,8 +71,7 @@ class Opened(Blocks):
         q.mark_blocks(sql)
         marked = sql.last
         sql.add("curves/opened_blocks", q, marked=marked)
-        q.table.add_rows(sql, q)
-        sql.add("curves/opened_range", q)
+        q.table.add_rows(sql, q, None, partial(sql.add, "curves/opened_range", q))
         running.add_block_column(sql, q, self.per_unit)
         sql.add("curves/opened_rows", q)
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)

@@ -6,7 +6,7 @@ from sqlmetrics._dialects.base import FILTERS, THROUGH_TEXT, Dialect
 # Before 1.5, DuckDB takes DATE_TRUNC of a stored column for never NULL, and so misplaces NULL.
 _TRUNCATED = "CASE WHEN {0} IS NOT NULL THEN DATE_TRUNC('%s', {0}) END"
 # A cast would round nanoseconds up, even into the next day, and epoch_us takes none with a zone.
-_FROM_NANOSECONDS = "WHEN typeof({0}) LIKE '%NS' THEN CAST(epoch({0}) * 1e6 AS BIGINT)"
+_FROM_NANOSECONDS = "WHEN ends_with(typeof({0}), '_NS') THEN CAST(epoch({0}) * 1e6 AS BIGINT)"
 _FROM_INSTANT = "epoch_us(CAST({0} AS TIMESTAMPTZ))"
 
 DIALECT = Dialect(
@@ -51,7 +51,7 @@ DIALECT = Dialect(
         "QUANTILES": lambda value, *shares: f"quantile_disc({value}, [{', '.join(shares)}])",
         "WHOLE_ROW": "{0}",
         "UTC_CLOCK": (
-            f"make_timestamp(CASE {_FROM_NANOSECONDS} WHEN typeof({{0}}) LIKE '%ZONE' "
+            f"make_timestamp(CASE {_FROM_NANOSECONDS} WHEN ends_with(typeof({{0}}), 'ZONE') "
             f"THEN {_FROM_INSTANT} ELSE epoch_us(CAST({{0}} AS TIMESTAMP)) END)"
         ),
         "ZONE_CLOCK": "timezone({1}, timezone('UTC', {0}))",

@@ -45,7 +45,7 @@ class Graded(TwoClasses):
         **options: Any,
     ) -> None:
         rows.add_weighed(sql, q, **options | {"keeps_weightless": True})
-        rows.add_labels(sql, q, "two_classes/labels", is_tallied=False)
+        rows.add_labels(sql, q, "two_classes/labels")
         sql.add("ranking/graded", q)
         if self.score_of == "prediction":
             sql.add("two_classes/confidences", q)

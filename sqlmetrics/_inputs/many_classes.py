@@ -103,7 +103,7 @@ class ManyClasses(rows.RawRows):
         keys = [(c.number if is_numeric else c.text.text,) for c in self.classes]
         places = {key: i for i, key in reversed(list(enumerate(keys)))}  # the first of equal ones
         lookup = lookups.add(sql, q, ["number" if is_numeric else "text"], places)
-        rows.add_labels(sql, q, "many_classes/labels", is_tallied=tallies, lookup=lookup)
+        rows.add_labels(sql, q, "many_classes/labels", lookup=lookup)
         is_wide = len(self.score_parts) > _FEW_SCORES
         if is_wide and (lookup or self.labels) and sql.dialect.pushes_sums:
             sql.stages[sql.last].query.offset(0, copy=False)

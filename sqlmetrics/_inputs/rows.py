@@ -144,10 +144,8 @@ def add_weighed(
     sql.add("rows/weighed", q, keeps_weightless=keeps_weightless)
 
 
-def add_labels(
-    sql: Pipeline, q: Request, template: str, *, is_tallied: bool, **context: object
-) -> None:
+def add_labels(sql: Pipeline, q: Request, template: str, **context: object) -> None:
     sql.add("rows/label_keys", q)
-    if sql.reading(q).parses and not is_tallied:
+    if sql.reading(q).parses:
         sql.fence()
     sql.add(template, q, "meanings", **context)

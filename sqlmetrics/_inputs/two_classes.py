@@ -107,28 +107,23 @@ class TwoClasses(rows.RawRows):
 
         "blocks" is as "decisions", where the bands are blocks of scores.
         """
-        in_blocks = tally_by == "blocks"
-        tally_by = "decisions" if in_blocks else tally_by
-        is_confidence = self.score_of == "prediction"
         # A loss is a function of each row's own score.
-        tally_by = None if q.family("probabilities") and tally_by != "scores" else tally_by
-        # Labels are decoded on the few tallies, unless that costs nothing and saves a stage.
-        is_free = not (sql.reading(q).parses or sql.target.checked)
-        decodes_first = not tally_by or is_free or is_confidence
-        decodes_first |= not sql.dialect.groups_exactly
-
-        def decode(*, is_tallied: bool) -> None:
-            rows.add_labels(sql, q, "two_classes/labels", is_tallied=is_tallied)
-            if self.missing_label == "negative":
-                sql.add("two_classes/unreported", q)
+        tallies = tally_by in ("decisions", "blocks") and not q.family("probabilities")
+        parses, is_confidence = sql.reading(q).parses, self.score_of == "prediction"
+        # Labels are decoded late, on the few rows that are left, unless that gains nothing.
+        if tallies:
+            is_late = (parses or sql.target.checked) and sql.dialect.groups_exactly
+        else:
+            is_late = parses and bool(add_bands)
+        is_late &= not is_confidence
 
         rows.add_weighed(sql, q, **options)
         if self.amounts:
             sql.add("two_classes/worths", q)
         if tally_by == "scores":
             sql.add("rows/tallies", q)
-        if decodes_first or tally_by == "scores":
-            decode(is_tallied=tally_by == "scores")
+        if not is_late:
+            self._add_labels(sql, q)
         if is_confidence:
             sql.add("two_classes/confidences", q)
         sql.add("two_classes/scored", q)
@@ -136,23 +131,31 @@ class TwoClasses(rows.RawRows):
             sql.add("two_classes/probabilities", q)
         if add_bands:
             add_bands()
-        if tally_by == "decisions" and not decodes_first:
-            if add_bands or any(group.period for group in q.groups):
-                # PostgreSQL would expect as many bands as scores, and plan for that.
-                sql.fence()
-            only_flags = sql.dialect.has_plans and sql.target.checked and not self.class_parts
-            if only_flags := only_flags and not add_bands:
-                sql.add("rows/flags", q, as_numbers=True)
-            sql.add("rows/tallies", q, in_blocks=in_blocks)
-            if only_flags:
-                sql.add("rows/flags", q, as_numbers=False)
-            decode(is_tallied=True)
+        if is_late and tallies:
+            self._add_tallies(sql, q, is_banded=bool(add_bands), in_blocks=tally_by == "blocks")
+        if is_late:
+            self._add_labels(sql, q)
         sql.add("two_classes/decided", q)
-        if tally_by == "decisions" and decodes_first:
+        if tallies and not is_late:
             sql.add("rows/tallies", q)
         if self.amounts or (q.family("probabilities") and self.score):
             sql.add("two_classes/amounts", q)
         q.add_keys(sql)
+
+    def _add_labels(self, sql: Pipeline, q: Request) -> None:
+        rows.add_labels(sql, q, "two_classes/labels")
+        if self.missing_label == "negative":
+            sql.add("two_classes/unreported", q)
+
+    def _add_tallies(self, sql: Pipeline, q: Request, *, is_banded: bool, in_blocks: bool) -> None:
+        if is_banded or any(group.period for group in q.groups):
+            sql.fence()  # PostgreSQL would expect as many bands as scores, and plan for that
+        if sql.dialect.has_plans and sql.target.checked and not (self.class_parts or is_banded):
+            sql.add("rows/flags", q, as_numbers=True)
+            sql.add("rows/tallies", q)
+            sql.add("rows/flags", q, as_numbers=False)
+        else:
+            sql.add("rows/tallies", q, in_blocks=in_blocks)
 
     def sum_rows(self, sql: Pipeline, q: Request, name: str, *by: str, **context: Any) -> str:
         """The measures of the last stage's rows, for each of the keys and these further columns."""

@@ -45,6 +45,7 @@ WITH sm_weighed AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
+  OFFSET '0'
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

@@ -19,6 +19,7 @@ WITH sm_tallies AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
+  OFFSET '0'
 ), sm_meanings AS (
   /* What each label means. */
   SELECT

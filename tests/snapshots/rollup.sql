@@ -52,6 +52,7 @@ WITH sm_scored AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
+  OFFSET '0'
 ), sm_meanings AS (
   /* What each label means. */
   SELECT

@@ -55,6 +55,7 @@ WITH sm_label_keys AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
+  OFFSET '0'
 ), sm_decided_2 AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

@@ -8,10 +8,10 @@ SELECT *,
     {% for outcome in t.amounts %}SUM(if_{{ outcome }}) AS if_{{ outcome }}, if_{{ outcome }} IS NULL AS lacks_{{ outcome }},{% endfor %}
     {% for flagged, spared in [("tp", "fn"), ("fp", "tn")] %}SUM({{ gain(t, weight, flagged, spared) }}) AS {{ flagged }}_gain,{% endfor %}
   {% endif %}
-  {% if in_blocks is defined and in_blocks and checked and dialect.has_plans %}
+  {% if in_blocks is defined and in_blocks and checked and dialect.has_plans and not t.weight %}
     -- Each key slows DuckDB down, and a block's ends tell as much. Its missing scores share a block only
     -- with infinite ones, which sort below NaN and make the call fail.
-    {% if not (t.weight or (q.decision and q.decision.varies) or t.missing_score in ["lowest", "highest"]) %}
+    {% if not ((q.decision and q.decision.varies) or t.missing_score in ["lowest", "highest"]) %}
       ABS(MIN(low_score)) < 1e308 AND ABS(MAX(top_score)) < 1e308 AS is_complete,
     {% endif %}
     {% if not q.expected_range %}

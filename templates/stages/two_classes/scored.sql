@@ -16,7 +16,7 @@ SELECT *,
     score_value {{ t.passes }} {{ "threshold_value" if varies else threshold }} AS flagged,
   {% endif %}
   {% if t.band %}CASE WHEN score_value >= {{ t.band[0] }} AND score_value < {{ t.band[1] }} THEN 1 ELSE 0 END = 1 AS abstains,{% endif %}
-  {{ odd("score", q.expected_range) if t.score else "FALSE" }} AS is_odd,
+  {{ "has_bad_weight OR" if checked }} {{ odd("score", q.expected_range) if t.score else "FALSE" }} AS is_odd,
   {{ missing("score") if t.score else "FALSE" }} AS lacks_score,
   {{ missing("threshold") if varies else "FALSE" }} AS lacks_threshold,
   score_value AS lowest_score
