@@ -299,6 +299,17 @@ def print_many_groups(dialect: str, p: sm.Predictions) -> None:
     row(dialect, f"{few * 1e3:,.0f}", f"{many * 1e3:,.0f}", verdict(many / few, at_most=2))
 
 
+def print_by_country(dialect: str, p: sm.Predictions) -> None:
+    """A group beside the bands or blocks must not tip the planner into sorting all rows."""
+    names = ("sweep", "best_f1")
+    header("ms", *(f"{QUESTIONS[name].title}, by country / whole" for name in names))
+    cells = []
+    for call in (partial(p.sweep, 101), p.best_threshold):
+        results = race({"by": partial(call, by="country"), "whole": call}, tolerance=None)
+        cells.append(" / ".join(f"{result.seconds * 1e3:,.0f}" for result in results.values()))
+    row(dialect, *cells)
+
+
 def print_sizes(dialect: str, p: sm.Predictions) -> None:
     def size(sql: str) -> tuple[int, int]:
         return len(sql), len(list(sqlglot.parse_one(sql, dialect).find_all(sqlglot.exp.CTE)))
@@ -327,6 +338,7 @@ def run(
                 print_sizes(dialect, p)
                 if not questions:
                     print_many_groups(dialect, p)
+                    print_by_country(dialect, p)
                 if dialect == "postgres" and not questions:
                     print_against_fetching(engine, p)
                     rollup_view.run(engine, TABLE)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import sqlmetrics as sm
+from tests.support.plans import nodes, postgres_plan
 from tests.support.tables import random_table
 
 JOINING = {
@@ -23,20 +24,11 @@ def text(site, question, *, is_typed):
     return JOINING[question](p.sql(site.dialect), p)
 
 
-def nodes(node, children):
-    yield node
-    for child in node.get(children, []):
-        yield from nodes(child, children)
-
-
 @pytest.mark.only("postgres")
 @pytest.mark.parametrize("is_typed", [False, True])
 def test_postgres_can_hash_the_groups(site, question, is_typed):
     sql = text(site, question, is_typed=is_typed)
-    with site.con.transaction():
-        site.execute("SET LOCAL enable_nestloop = off")
-        plan = site.execute(f"EXPLAIN (FORMAT JSON) {sql}").fetchone()[0][0]["Plan"]
-    joins = [node for node in nodes(plan, "Plans") if "Join Type" in node]
+    joins = [n for n in postgres_plan(site, sql, "enable_nestloop = off") if "Join Type" in n]
     assert any(
         re.search(r"ARRAY|COALESCE", j.get("Hash Cond", j.get("Merge Cond", ""))) for j in joins
     )

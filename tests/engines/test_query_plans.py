@@ -8,6 +8,8 @@ import pytest
 
 import sqlmetrics as sm
 from sqlmetrics._engines.clickhouse import ClickHouse
+from sqlmetrics._engines.psycopg import Psycopg
+from tests.support.plans import nodes, postgres_plan
 from tests.support.tables import random_table
 
 ONE_SCAN = [
@@ -50,15 +52,10 @@ def spark_windows(site, sql):
 
 
 def trino_windows(site, sql):
-    def nodes(node):
-        yield node
-        for child in node["children"]:
-            yield from nodes(child)
-
     plan = json.loads(site.by_hand(f"EXPLAIN (TYPE LOGICAL, FORMAT JSON) {sql}").iloc[0, 0])
-    for node in nodes(plan):
+    for node in nodes(plan, "children"):
         if node["name"] == "Window":
-            below = next(n for n in nodes(node) if n["name"] == "Aggregate")
+            below = next(n for n in nodes(node, "children") if n["name"] == "Aggregate")
             names = {output["symbol"]: output["type"] for output in below["outputs"]}
             keys = below["descriptor"]["keys"].strip("[]").split(", ")
             partition = node["descriptor"].get("partitionBy", "").strip("[]").split(", ")
@@ -116,3 +113,41 @@ def test_clickhouse_scans_only_a_stored_table_twice(site, monkeypatch, name, sca
     found = sm.Predictions(name, label="y", score="s", con=site.con).metrics("roc_auc")
     assert found["roc_auc"][0] == pytest.approx(1 / 3)
     assert explained(site, sent[-1]).count("ReadFromMergeTree") == scans
+
+
+@pytest.mark.only("clickhouse")
+def test_clickhouse_reads_a_reference_no_more_often_for_more_bins(on, site):
+    p = on(random_table(0)).p
+    plans = [explained(site, p.sql("clickhouse").drift(p, bins=bins)) for bins in (2, 9)]
+    few, many = (plan.count("ReadFromMemory") for plan in plans)
+    # A subquery is run while the statement is planned, and leaves no trace in the plan.
+    assert few == many >= 4
+
+
+@pytest.fixture
+def large(site):
+    """Large enough for PostgreSQL's statistics to matter."""
+    site.execute(
+        "CREATE TABLE large AS SELECT CASE WHEN i % 7 = 0 THEN 'yes' ELSE 'no' END AS y, "
+        "i / 1e5::FLOAT8 AS s, 'c' || i % 3 AS g FROM generate_series(1, 100000) AS i; ANALYZE large"
+    )
+    yield sm.Predictions("large", label="y", score="s", con=site.con)
+    site.execute("DROP TABLE large")
+
+
+@pytest.mark.only("postgres")
+def test_postgres_expects_few_tallies_and_shares_their_scan_among_workers(site, large):
+    cheap = ["parallel_setup_cost = 0", "min_parallel_table_scan_size = 0"]
+    steps = postgres_plan(site, large.sql("postgres").sweep(101, by="g"), *cheap)
+    (tally,) = (step for step in steps if step.get("Partial Mode") == "Partial")
+    assert tally["Strategy"] == "Hashed"
+    assert tally["Plan Rows"] < 5000
+
+
+@pytest.mark.only("postgres")
+def test_postgres_hashes_the_opened_blocks_of_groups(site, large, monkeypatch):
+    sent, query = [], Psycopg.query
+    monkeypatch.setattr(Psycopg, "query", lambda self, sql: sent.append(sql) or query(self, sql))
+    assert len(large.best_threshold(by="g")) == 3
+    joins = [step for step in postgres_plan(site, sent[-1]) if "Join Type" in step]
+    assert any("block" in join.get("Hash Cond", "") for join in joins)
