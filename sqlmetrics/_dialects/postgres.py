@@ -3,6 +3,7 @@ from typing import Any
 from sqlglot import exp
 
 from sqlmetrics._dialects.base import FILTERS, GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.rewrites import unite_with_nothing
 
 
 def _string(literal: Any) -> Any:
@@ -14,9 +15,16 @@ def _string(literal: Any) -> Any:
 
 
 def _parallel_fences(tree: Any) -> Any:
-    """A plain 0 needs a cast, so the planner cannot tell that workers may share the scan."""
-    for offset in tree.find_all(exp.Offset):
-        offset.set("expression", exp.Literal.string("0"))
+    """Behind a plain OFFSET 0, which needs a cast, workers could not share the scan."""
+    for stage in tree.ctes:
+        if not (offset := stage.this.args.get("offset")):
+            continue
+        if offset.meta.get("may_be_filtered"):
+            # A filter on a view passes a union, but the columns lose their statistics there.
+            offset.pop()
+            unite_with_nothing(stage, "generate_series(1, 0)")
+        else:
+            offset.set("expression", exp.Literal.string("0"))
     return tree
 
 

@@ -114,7 +114,7 @@ class ManyClasses(rows.RawRows):
         ranks = ranks and bool(self.score_parts)
         if ranks or misses or any(metric.entry.rivals for metric in q.metrics):
             # Else what is computed from all scores would be computed again for each class.
-            sql.fence(is_wide=is_wide)
+            sql.fence(may_limit=is_wide)
         if ranks:
             sql.add("many_classes/ranks", q)
         if misses:

@@ -147,5 +147,5 @@ def add_weighed(
 def add_labels(sql: Pipeline, q: Request, template: str, **context: object) -> None:
     sql.add("rows/label_keys", q)
     if sql.reading(q).parses:
-        sql.fence(is_wide=True)
+        sql.fence(may_limit=sql.target.checked)  # in a view, a LIMIT would keep filters out
     sql.add(template, q, "meanings", **context)

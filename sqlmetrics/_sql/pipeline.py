@@ -115,11 +115,12 @@ class Pipeline:
             n: merge for n, merge in self.stages[self.last].merges.items() if n.startswith(CHECK)
         }
 
-    def fence(self, *, is_wide: bool = False) -> None:
+    def fence(self, *, may_limit: bool = False) -> None:
         """Keeps the engine from looking into the last stage's columns at each use."""
         if self.dialect.fences:
-            self.stages[self.last].query.offset(0, copy=False)
-        elif is_wide and self.dialect.fences_by_limit:
+            fenced = self.stages[self.last].query.offset(0, copy=False)
+            fenced.args["offset"].meta["may_be_filtered"] = not self.target.checked
+        elif may_limit and self.dialect.fences_by_limit:
             self.stages[self.last].query.limit(2**63 - 1, copy=False).offset(0, copy=False)
 
     def again(self, name: str) -> str:

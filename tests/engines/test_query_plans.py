@@ -125,29 +125,40 @@ def test_clickhouse_reads_a_reference_no_more_often_for_more_bins(on, site):
 
 
 @pytest.fixture
-def large(site):
-    """Large enough for PostgreSQL's statistics to matter."""
+def large(site, monkeypatch):
+    """A table large enough for PostgreSQL's statistics to matter, and the statements sent."""
+    sent, query = [], Psycopg.query
+    monkeypatch.setattr(Psycopg, "query", lambda self, sql: sent.append(sql) or query(self, sql))
     site.execute(
         "CREATE TABLE large AS SELECT CASE WHEN i % 7 = 0 THEN 'yes' ELSE 'no' END AS y, "
         "i / 1e5::FLOAT8 AS s, 'c' || i % 3 AS g FROM generate_series(1, 100000) AS i; ANALYZE large"
     )
-    yield sm.Predictions("large", label="y", score="s", con=site.con)
+    yield sm.Predictions("large", label="y", score="s", con=site.con), sent
     site.execute("DROP TABLE large")
 
 
 @pytest.mark.only("postgres")
 def test_postgres_expects_few_tallies_and_shares_their_scan_among_workers(site, large):
+    p, sent = large
+    p.sweep(101, by="g")
     cheap = ["parallel_setup_cost = 0", "min_parallel_table_scan_size = 0"]
-    steps = postgres_plan(site, large.sql("postgres").sweep(101, by="g"), *cheap)
+    steps = postgres_plan(site, sent[-1], *cheap)
     (tally,) = (step for step in steps if step.get("Partial Mode") == "Partial")
     assert tally["Strategy"] == "Hashed"
     assert tally["Plan Rows"] < 5000
 
 
 @pytest.mark.only("postgres")
-def test_postgres_hashes_the_opened_blocks_of_groups(site, large, monkeypatch):
-    sent, query = [], Psycopg.query
-    monkeypatch.setattr(Psycopg, "query", lambda self, sql: sent.append(sql) or query(self, sql))
-    assert len(large.best_threshold(by="g")) == 3
+def test_postgres_hashes_the_opened_blocks_of_groups(site, large):
+    p, sent = large
+    assert len(p.best_threshold(by="g")) == 3
     joins = [step for step in postgres_plan(site, sent[-1]) if "Join Type" in step]
     assert any("block" in join.get("Hash Cond", "") for join in joins)
+
+
+@pytest.mark.only("postgres")
+def test_a_filter_on_a_view_reaches_the_scan_on_postgres(site, large):
+    sql = large[0].sql("postgres").metrics(by="g")
+    steps = postgres_plan(site, f"SELECT * FROM ({sql}) AS view WHERE g = 'c1'")
+    (scan,) = (step for step in steps if step.get("Relation Name") == "large")
+    assert "c1" in scan["Filter"]

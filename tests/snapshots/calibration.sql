@@ -19,7 +19,8 @@ WITH sm_weighed AS (
       ELSE -1
     END AS band
   FROM sm_weighed
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -45,7 +46,8 @@ WITH sm_weighed AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

@@ -19,7 +19,8 @@ WITH sm_tallies AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_meanings AS (
   /* What each label means. */
   SELECT

@@ -17,8 +17,6 @@ WITH sm_read AS (
       CASE WHEN LOWER(TRIM((CAST(label AS TEXT) COLLATE BINARY))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_read
-  LIMIT 9223372036854775807
-  OFFSET 0
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

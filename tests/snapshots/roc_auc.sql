@@ -8,7 +8,8 @@ WITH sm_label_keys AS (
       CASE WHEN LOWER(TRIM(CAST("is_fraud" AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM "ml"."scored"
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT

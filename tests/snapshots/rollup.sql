@@ -26,7 +26,8 @@ WITH sm_scored AS (
     label,
     nearest + CASE WHEN score >= (CAST(nearest AS DOUBLE PRECISION) / 100.0::FLOAT8) THEN 1 ELSE 0 END AS band
   FROM sm_nearest
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -52,7 +53,8 @@ WITH sm_scored AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_meanings AS (
   /* What each label means. */
   SELECT

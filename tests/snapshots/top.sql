@@ -8,7 +8,8 @@ WITH sm_label_keys AS (
       CASE WHEN LOWER(TRIM(CAST("is_fraud" AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM "ml"."scored"
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_leaders AS (
   /* The highest scores, with some to spare. */
   SELECT
@@ -33,7 +34,8 @@ WITH sm_label_keys AS (
       ELSE -1.6e+308::FLOAT8
     END AS score
   FROM "ml"."scored"
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
@@ -55,7 +57,8 @@ WITH sm_label_keys AS (
       CASE WHEN LOWER(TRIM(CAST(label AS TEXT))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_decided_2 AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -70,7 +73,8 @@ WITH sm_label_keys AS (
     is_positive,
     CASE WHEN is_positive IS NULL THEN -1.7e+308::FLOAT8 ELSE score END AS score
   FROM sm_decided_2
-  OFFSET '0'
+  UNION ALL
+  SELECT NULL, NULL, NULL FROM generate_series(1, 0) WHERE FALSE
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT
