@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from contextlib import ExitStack
 from typing import Any
 
@@ -47,7 +48,7 @@ def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) ->
             return duckdb.DuckDB(cleanup, con)
         # A wrong guess about a file fails a statement, which would abort the user's transaction.
         return duckdb.OnOwnConnection(cleanup, cleanup.enter_context(con.cursor()))
-    if getattr(con, "__name__", None) == "duckdb":
+    if con is sys.modules["duckdb"]:
         raise Error("con is the module duckdb. Pass con=duckdb.default_connection().")
     if ("sqlalchemy", "URL") in classes:
         return _at(cleanup, con.render_as_string(hide_password=False))
