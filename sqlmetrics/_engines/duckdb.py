@@ -28,7 +28,6 @@ _WIDE = re.compile(
     r"U?HUGEINT|DECIMAL\((1[6-9]|[23]\d),\d+\)"
     + ("|U?BIGINT" if duckdb.__version__.startswith("1.0.") else "")  # there, beside a NULL
 )
-_LOSES_ITS_ZONE = "TIMESTAMPTZ_NS"
 _SAME_BY_ARROW = {"DOUBLE", "BIGINT", "INTEGER", "SMALLINT", "TINYINT", "VARCHAR"}
 
 
@@ -68,9 +67,7 @@ class DuckDB(Engine):
     def describe(self, sql: str) -> Schema:
         with translated(sql):
             relation = self._run(sql)
-            self._has_lossy_columns |= any(
-                _WIDE.fullmatch(t) or t == _LOSES_ITS_ZONE for t in map(str, relation.types)
-            )
+            self._has_lossy_columns |= any(_carried_as(str(t)) for t in relation.types)
             return [
                 (n, types.by_name(str(t)))
                 for n, t in zip(relation.columns, relation.types, strict=True)
@@ -179,12 +176,16 @@ class OnRelation(DuckDB):
             self._data.query(name, f"DROP VIEW IF EXISTS {name}")
 
 
+def _carried_as(kind: str) -> str | None:
+    """The form in which a column travels, if it would lose digits or its zone on the way to pandas."""
+    if _WIDE.fullmatch(kind):
+        return "CAST(#{} AS VARCHAR)"
+    return "date_trunc('microsecond', #{})" if kind == "TIMESTAMPTZ_NS" else None
+
+
 def _without_loss(relation: Any) -> pd.DataFrame:
-    """Wide numbers travel as text, and instants in microseconds."""
     kinds = [str(t) for t in relation.types]
-    forms = {kind: "CAST(#{} AS VARCHAR)" for kind in kinds if _WIDE.fullmatch(kind)}
-    forms[_LOSES_ITS_ZONE] = "date_trunc('microsecond', #{})"
-    columns = (forms.get(kind, "#{}").format(i) for i, kind in enumerate(kinds, 1))
+    columns = ((_carried_as(kind) or "#{}").format(i) for i, kind in enumerate(kinds, 1))
     frame: pd.DataFrame = relation.project(", ".join(columns)).df()
     for name, kind in zip(frame.columns, kinds, strict=True):
         if _WIDE.fullmatch(kind):

@@ -1,6 +1,7 @@
 {% from "fragments/numbers.sql" import probability %}
 {% from "fragments/references.sql" import matched %}
-{# Subqueries are quicker only where all of them share one result. Elsewhere each reads the reference again. #}
+{# Subqueries are quicker only where all of them share one result. Elsewhere each reads the reference again,
+   and Trino refuses a plan of over 150 stages. #}
 {% set is_joined = edges and (matching or dialect.distributed or not dialect.shares_stages) %}
 {% macro edge(i) %}
   {% if not edges %}{{ bins[i - 1] }}{% elif is_joined %}edges.edge_{{ i }}{% else %}(SELECT edge_{{ i }} FROM {{ edges }}){% endif %}
