@@ -62,9 +62,9 @@ class Opened(Blocks):
             return super().add_bare(sql, q)  # one more use of the tallies would be one more scan
         tallies = self.add_blocks(sql, q, checked=False)
         curve = self._add_opened(sql, q, tallies, checked=False)
-        sql.add("curves/same", q, rows=tallies)
+        sql.resume(tallies, q)
         totals = q.table.sum_rows(sql, q, "counts")
-        sql.add("curves/same", q, rows=curve)
+        sql.resume(curve, q)
         return str(totals)
 
     def _add_opened(self, sql: Pipeline, q: Any, tallies: str, **context: Any) -> str:

@@ -48,7 +48,7 @@ class SortedRows(Curve):
         if self.rescans:
             sql.again(rows)
         else:
-            sql.add("curves/same", q, rows=rows)
+            sql.resume(rows, q)
         sql.add("curves/duckdb/sorted_rows", q)
         sql.add("curves/duckdb/at_last_rows", q, scale=self.scale)
 

@@ -103,7 +103,7 @@ class Apart(Curve):
             return totals, sql.last
         q.table.add_rows(sql, q)
         rows = sql.last
-        return q.table.sum_rows(sql, q, "counts"), sql.add("curves/same", q, rows=rows)
+        return q.table.sum_rows(sql, q, "counts"), sql.resume(rows, q)
 
     def add_beside(self, sql: Pipeline, q: Any, totals: str, rows: str) -> dict[str, str]:
         """The curve. Returns what stands in for `tie_share` and `all_negatives`."""

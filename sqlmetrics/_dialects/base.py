@@ -179,6 +179,11 @@ class Dialect:
     def has_lists(self) -> bool:
         return "LIST_ITEM" in self.functions
 
+    @property
+    def has_cheap_subqueries(self) -> bool:
+        """Whether many subqueries of one stage share its result, and add no step to the plan."""
+        return self.shares_stages and not self.distributed
+
     def reads(self, files: Files) -> bool:
         """Whether generated SQL can name these files."""
         return self.reads_files and files.format != "xlsx"

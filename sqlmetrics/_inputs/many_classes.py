@@ -178,7 +178,7 @@ class ManyClasses(rows.RawRows):
         self.add_class_counts(sql, q)
         totals = sql.add("many_classes/totals", q)
         if ranked := [metric for metric in q.metrics if metric.entry.rivals]:
-            sql.add("curves/same", q, rows=decided)
+            sql.resume(decided, q)
             self.add_areas(sql, q, ranked)
             sql.add("beside", q, totals=totals)
 

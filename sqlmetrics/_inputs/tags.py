@@ -88,7 +88,7 @@ class Tags(TwoClasses):
         pairs = sql.last
         items = sql.add("tags/items", q, "units", pairs=pairs)
         sql.add("tags/vetted", q, pairs=pairs, items=items)
-        sql.add("curves/same", q, rows=items)
+        sql.resume(items, q)
         sql.add("tags/item_totals", q)
 
     def add_counts(self, sql: Pipeline, q: Request) -> str:
@@ -103,7 +103,7 @@ class Tags(TwoClasses):
         sql.add("tags/all_pairs", q)
 
     def add_units(self, sql: Pipeline, q: Request) -> None:
-        sql.add("curves/same", q, rows="units")
+        sql.resume("units", q)
 
     def add_totals(self, sql: Pipeline, q: Request) -> None:
         self.add_counts(sql, q)

@@ -93,15 +93,15 @@ class PerClass(Question):
         if ranked or self.influenced:
             classes = sql.last
             self.table.add_against_rest(sql, self)
-            rows = sql.add("curves/same", self, "against_rest", rows=sql.last)
+            rows = sql.resume(sql.last, self, "against_rest")
             if ranked:
                 each.table.add_areas(sql, each, ranked)
                 classes = sql.add("beside", each, totals=classes)
             if ranked and self.averages:
-                sql.add("curves/same", self, rows=rows)
+                sql.resume(rows, self)
                 each.table.add_areas(sql, self._with_two_classes(), ranked)
                 classes = sql.add("per_class/beside_pooled", self, classes=classes, metrics=ranked)
-            sql.add("curves/same", self, rows=classes)
+            sql.resume(classes, self)
         each.add_intervals(sql)
         sql.result("questions/per_class", self)
 
@@ -111,7 +111,7 @@ class PerClass(Question):
         return replace(self, table=table, more_keys=more_keys)
 
     def add_single_rows(self, sql: Pipeline) -> Question:
-        sql.add("curves/same", self, rows="against_rest")
+        sql.resume("against_rest", self)
         return self
 
     def kinds_of_result(self, session: Session, result: Result) -> dict[str, str]:

@@ -141,7 +141,7 @@ class Ranking(Question):
         )
 
     def add_single_rows(self, sql: Pipeline) -> Question:
-        sql.add("curves/same", self, rows="units")
+        sql.resume("units", self)
         return self
 
     def vet(self, session: Session, checks: Checks) -> None:

@@ -40,6 +40,10 @@ class Pipeline:
         query = self._rendered(f"stages/{template}", q, context)
         return self._stage(name or template.rpartition("/")[2], query, q)
 
+    def resume(self, stage: str, q: Request, name: str | None = None) -> str:
+        """Goes on from an earlier stage, which is then `previous`."""
+        return self.add("same", q, name, rows=stage)
+
     def result(
         self, template: str, q: Request, *, shows_groups: bool = True, **context: object
     ) -> None:
@@ -93,7 +97,7 @@ class Pipeline:
     def reuses_source(self, q: Request) -> bool:
         """Whether a shared stage has read it already. That stage is then the last."""
         if stage := self._shared.get(_read_by(q)) if self._shared else None:
-            self.add("curves/same", q, rows=stage)
+            self.resume(stage, q)
         return bool(stage)
 
     def keep_source(self, q: Request) -> None:

@@ -2,7 +2,7 @@
 {% from "fragments/references.sql" import matched %}
 {# Subqueries are quicker only where all of them share one result. Elsewhere each reads the reference again,
    and Trino refuses a plan of over 150 stages. #}
-{% set is_joined = edges and (matching or dialect.distributed or not dialect.shares_stages) %}
+{% set is_joined = edges and (matching or not dialect.has_cheap_subqueries) %}
 {% macro edge(i) %}
   {% if not edges %}{{ bins[i - 1] }}{% elif is_joined %}edges.edge_{{ i }}{% else %}(SELECT edge_{{ i }} FROM {{ edges }}){% endif %}
 {% endmacro %}
