@@ -162,3 +162,31 @@ def test_a_filter_on_a_view_reaches_the_scan_on_postgres(site, large):
     steps = postgres_plan(site, f"SELECT * FROM ({sql}) AS view WHERE g = 'c1'")
     (scan,) = (step for step in steps if step.get("Relation Name") == "large")
     assert "c1" in scan["Filter"]
+
+
+@pytest.mark.only("postgres")
+@pytest.mark.parametrize(("metric", "most"), [("f1", 1), ("roc_auc", 5), ("log_loss", 5)])
+def test_postgres_parses_each_label_once(site, metric, most):
+    """One parse reads its label a few times. Without a fence, each use would repeat them all."""
+    if site.con.info.parameter_status("is_superuser") != "on":
+        pytest.skip("Only a superuser can count the calls of a function.")
+    with site.con.transaction(force_rollback=True):
+        site.execute(
+            "SET LOCAL track_functions = 'pl'; "
+            "CREATE FUNCTION seen(y TEXT) RETURNS TEXT IMMUTABLE LANGUAGE plpgsql "
+            "AS 'BEGIN RETURN y; END'; "
+            "CREATE TABLE worded AS SELECT CASE WHEN i % 7 = 0 THEN 'yes' ELSE 'no' END AS y, "
+            "i / 1001::FLOAT8 AS s FROM generate_series(1, 1000) AS i; "
+            "CREATE VIEW watched AS SELECT seen(y) AS y, s FROM worded"
+        )
+
+        def reads():
+            calls = "SELECT COALESCE(pg_stat_get_xact_function_calls('seen'::regproc), 0)"
+            return site.execute(calls).fetchone()[0]
+
+        p = sm.Predictions("watched", label="y", score="s", con=site.con)
+        p.metrics(metric)
+        by_call = reads()
+        site.execute(p.sql("postgres").metrics(metric))
+        assert 1000 <= by_call <= 1000 * most
+        assert 1000 <= reads() - by_call <= 1000 * most
