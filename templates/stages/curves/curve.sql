@@ -1,6 +1,6 @@
 {% macro from_top(level) %}
   {# DuckDB slides a window over integers three times as fast. #}
-  {% if counts_rows and dialect.has_plans and level in ["positives", "negatives", "n"] %}CAST(SUM(CAST({{ level }} AS BIGINT)) OVER from_top AS DOUBLE)
+  {% if counts_rows and dialect.has_plans and not level.endswith("_worth") %}CAST(SUM(CAST({{ level }} AS BIGINT)) OVER from_top AS DOUBLE)
   {% else %}SUM({{ level }}) OVER from_top{% endif %}
 {% endmacro %}
 -- The four counts when everything from this {{ order }} up is flagged.

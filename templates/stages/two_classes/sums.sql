@@ -19,13 +19,14 @@ SELECT {{ keys }}
     {% endif %}
   {% endfor %}
   {% for side, decision in [("flagged", "flagged"), ("spared", "NOT flagged")] if t.amounts %}
-    SUM_WHERE(if_{{ side }}, {{ used }} AND {{ decision }}) AS {{ own }}{{ side }}_worth,
+    -- A skipped row has no worth and no gain.
+    SUM_WHERE(if_{{ side }}, {{ decision }}) AS {{ own }}{{ side }}_worth,
     SUM_WHERE(n_rows, {{ used }} AND {{ decision }} AND if_{{ side }} IS NULL) AS {{ own }}{{ side }}_unknown,
     -- The same if all rows were decided so.
-    SUM_WHERE(if_{{ side }}, {{ used }}) AS all_{{ side }}_worth,
+    SUM_WHERE(if_{{ side }}, TRUE) AS all_{{ side }}_worth,
     SUM_WHERE(n_rows, {{ used }} AND if_{{ side }} IS NULL) AS all_{{ side }}_unknown,
   {% endfor %}
-  {% if t.amounts %}SUM_WHERE(gain, {{ used }}) AS gains,{% endif %}
+  {% if t.amounts %}SUM_WHERE(gain, TRUE) AS gains,{% endif %}
   {% if t.missing_score == "highest" %}SUM_WHERE(n_rows, {{ used }} AND lacks_score) AS always_flagged,{% endif %}
   {% if "block" in keys %}MIN(low_score) AS score, MAX(top_score) AS top_score,{% endif %}
   SUM_WHERE(probability, {{ used }}) AS probabilities,
