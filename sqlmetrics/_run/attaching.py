@@ -38,13 +38,13 @@ class Attachments:
         return self._originals.get(source, source)
 
     @property
-    def stored(self) -> list[Source]:
-        """The attached sources that hold their rows. A relation may be any query."""
-        return [
-            source
+    def is_stored(self) -> dict[Source, bool]:
+        """For each attached file or frame, whether it holds its rows. A relation may be any query."""
+        return {
+            source: not isinstance(original, InMemory) or original.library in _FRAMES
             for source, original in self._originals.items()
-            if isinstance(source, Reader) or getattr(original, "library", "") in _FRAMES
-        ]
+            if isinstance(source, Reader) or isinstance(original, InMemory)
+        }
 
     def retrying(self, work: Callable[[], T]) -> T:
         """`work` attaches its request anew each time, since a failure revises the guesses."""

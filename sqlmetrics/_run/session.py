@@ -39,7 +39,7 @@ class Session:
         self.engine, self.dialect = engine, engine.spelling()
         self.original = attachments.original
         self.inspected: dict[tuple[Source, Reference | Param], Kind | None] = {}
-        self._is_stored = dict.fromkeys(attachments.stored, True)
+        self._is_stored = attachments.is_stored
 
     def kinds(self, request: Request) -> dict[str, Kind | None]:
         return self.target().kinds(request)

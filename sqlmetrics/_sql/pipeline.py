@@ -10,7 +10,7 @@ from sqlglot import exp
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.label_reading import LabelReading
 from sqlmetrics._request.references import Name, Param, Query, Reference
-from sqlmetrics._request.sources import Relation, TableName
+from sqlmetrics._request.sources import Reader, Relation, TableName
 from sqlmetrics._request.table import Table
 from sqlmetrics._request.types import Kind
 from sqlmetrics._sql import names, rendering, rereading
@@ -83,7 +83,7 @@ class Pipeline:
             self.add("rows/source", q, name, table=table, columns=columns, **options)
         ]
         stage.kinds = {f"sm_{p}": kind for p, kind in self.target.kinds_in(table, columns).items()}
-        is_named = isinstance(table.source, TableName | Query | Relation)
+        is_named = isinstance(table.source, TableName | Query | Relation | Reader)
         stage.is_view = is_named and table.source not in self.target.stored
         stage.is_random = rereading.is_random(q, self.dialect)
         return self.last

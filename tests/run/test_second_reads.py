@@ -56,6 +56,23 @@ def test_no_filter_of_ours_changes_what_a_view_returns(con, weight):
     assert len(p.errors(10**6, columns=["id"])) == wrong.sum()
 
 
+@pytest.mark.parametrize("by", [None, "coin", sm.period("day", "month")], ids=str)
+@pytest.mark.parametrize("names_con", [False, True])
+def test_a_relation_with_random_columns_is_read_once(con, names_con, by):
+    drawn = "-ln(1 - random()) AS w, random() < 0.5 AS coin, '2025-01-01' AS day"
+    rows = con.sql(f"SELECT y, s, {drawn} FROM (FROM scored LIMIT 3000)")
+    p = sm.Predictions(rows, label="y", score="s", weight="w", con=con if names_con else None)
+    assert_rows(p.sweep(by=by).tail(1), {"fn": [0.0], "tn": [0.0], "recall": [1.0], "fpr": [1.0]})
+
+
+@pytest.mark.parametrize("by", [None, sm.period("day", "month")], ids=str)
+def test_no_filter_of_ours_changes_what_a_relation_returns(con, by):
+    rows = con.sql("SELECT DISTINCT ON (id) *, DATE '2025-01-01' AS day FROM scored")
+    y, s = rows.df()[["y", "s"]].to_numpy().T
+    found = sm.Predictions(rows, label="y", score="s").metrics("roc_auc", by=by)
+    assert_rows(found, {"roc_auc": [sk.roc_auc_score(y, s)]})
+
+
 def test_a_label_that_arrives_between_two_statements_is_no_negative():
     con, statements = duckdb.connect(), []
     con.execute("CREATE TABLE t AS FROM (VALUES ('a', 0.9), ('b', 0.2)) AS v(y, s)")
