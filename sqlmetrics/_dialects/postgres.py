@@ -69,6 +69,8 @@ DIALECT = Dialect(
             "THEN CAST({0} AS TEXT) END AS DOUBLE PRECISION) END"
         ),
         **GROUPS_BY_EQUALITY,
+        # The CASE below would round an integer to a REAL.
+        "SAME_GROUP(number)": GROUPS_BY_EQUALITY["SAME_GROUP(integer)"],
         # Arrays hold NULL equal to NULL. The planner drops each CASE, which gives both one type.
         "SAME_GROUP": (
             "ARRAY[CASE WHEN TRUE THEN {0} ELSE {1} END] = ARRAY[CASE WHEN FALSE THEN {0} ELSE {1} END] "

@@ -7,6 +7,7 @@ import pytest
 from sklearn import metrics as sk
 
 import sqlmetrics as sm
+from tests.support.asking import with_types
 from tests.support.oracle import assert_rows
 from tests.support.tables import Typed
 
@@ -49,6 +50,27 @@ def test_each_group_meets_its_own_reference(on, kind):
         theirs["g"].type = "float"
     frame = on(table(kind)).drift(on(theirs), bins=2, by="g")
     assert_rows(frame, {"n": [4] * 3, "n_reference": [4, 8, 12], "psi": [0.0] * 3})
+
+
+def test_text_meets_only_the_number_that_it_spells(on, site):
+    texts = table("text", copies=(1, 2, 3))
+    texts["g"] = Typed("text", ["0"] * 4 + ["other"] * 8 + [None] * 12)
+    own, theirs = (with_types(on(rows).p, site) for rows in (table("int"), texts))
+    expected = {"n": [4] * 3, "n_reference": [4, 0, 12]}
+    assert_rows(site.by_hand(own.sql(site.dialect).drift(theirs, bins=2, by="g")), expected)
+    assert_rows(on(table("int")).call("drift", on(texts), bins=2, by="g"), expected)
+    estimate = on(table("int")).call("estimate", "accuracy", reference=on(texts), bins=2, by="g")
+    assert_rows(estimate, {"n": [4, 0, 4], "n_skipped": [0, 4, 0]})
+
+
+@pytest.mark.only("postgres")
+def test_a_real_meets_only_its_own_integer(site):
+    def scored(groups):
+        rows = f"SELECT 1 AS y, 0.5 AS s, unnest({groups}) AS g"
+        return sm.Predictions(sm.query(rows), label="y", score="s", con=site.con)
+
+    own, theirs = scored("ARRAY[16777216::REAL]"), scored("ARRAY[16777216, 16777217]")
+    assert_rows(own.drift(theirs, bins=[0.3], by="g"), {"n": [1], "n_reference": [1]})
 
 
 @pytest.mark.only("mysql", "mariadb")
