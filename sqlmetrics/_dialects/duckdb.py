@@ -8,6 +8,8 @@ _TRUNCATED = "CASE WHEN {0} IS NOT NULL THEN DATE_TRUNC('%s', {0}) END"
 # A cast would round nanoseconds up, even into the next day, and epoch_us takes none with a zone.
 _FROM_NANOSECONDS = "WHEN ends_with(typeof({0}), '_NS') THEN CAST(epoch({0}) * 1e6 AS BIGINT)"
 _FROM_INSTANT = "epoch_us(CAST({0} AS TIMESTAMPTZ))"
+# An infinite time has no microseconds, and must not pass for a missing one.
+_CLOCK = "COALESCE(make_timestamp(%s), CAST({0} AS TIMESTAMP))"
 
 DIALECT = Dialect(
     name="duckdb",
@@ -50,9 +52,10 @@ DIALECT = Dialect(
         "FINGERPRINT": lambda *values: f"hash({', '.join(values)})",
         "QUANTILES": lambda value, *shares: f"quantile_disc({value}, [{', '.join(shares)}])",
         "WHOLE_ROW": "{0}",
-        "UTC_CLOCK": (
-            f"make_timestamp(CASE {_FROM_NANOSECONDS} WHEN ends_with(typeof({{0}}), 'ZONE') "
-            f"THEN {_FROM_INSTANT} ELSE epoch_us(CAST({{0}} AS TIMESTAMP)) END)"
+        "UTC_CLOCK": _CLOCK
+        % (
+            f"CASE {_FROM_NANOSECONDS} WHEN ends_with(typeof({{0}}), 'ZONE') "
+            f"THEN {_FROM_INSTANT} ELSE epoch_us(CAST({{0}} AS TIMESTAMP)) END"
         ),
         "ZONE_CLOCK": "timezone({1}, timezone('UTC', {0}))",
         "CLOCK_AGO": "make_timestamp(epoch_us(now()) - CAST({0} AS BIGINT) * 1000000)",
@@ -64,9 +67,9 @@ DIALECT = Dialect(
         "HOLDS_DATE": "typeof({0}) = 'DATE'",
         "AS_TEXT(text)": "{0}",
         "UTC_CLOCK(date)": "CAST({0} AS TIMESTAMP)",
-        "UTC_CLOCK(timestamp)": "make_timestamp(epoch_us({0}))",
-        "UTC_CLOCK(timestamptz)": f"make_timestamp(CASE {_FROM_NANOSECONDS} ELSE {_FROM_INSTANT} END)",
-        "INSTANT_IN_ZONE": "make_timestamp(epoch_us(timezone({1}, {0})))",
+        "UTC_CLOCK(timestamp)": _CLOCK % "epoch_us({0})",
+        "UTC_CLOCK(timestamptz)": _CLOCK % f"CASE {_FROM_NANOSECONDS} ELSE {_FROM_INSTANT} END",
+        "INSTANT_IN_ZONE": _CLOCK % "epoch_us(timezone({1}, {0}))",
     },
 )
 

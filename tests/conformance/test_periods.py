@@ -88,6 +88,17 @@ def test_the_last_nanosecond_of_a_period_belongs_to_it(on, site, tmp_path, store
     assert list(p.metrics(by="t")["t"]) == list(times.floor("us"))
 
 
+@pytest.mark.only("duckdb")
+@pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP", "TIMESTAMPTZ"])
+def test_an_infinite_time_is_not_a_missing_one(on, kind):
+    times = "unnest(['-infinity', '2024-01-01', 'infinity', NULL])"
+    p = on(sm.query(f"SELECT 1 AS y, 0.9 AS s, CAST({times} AS {kind}) AS t"))
+    assert_rows(p.replace(time="t", label_delay=3).metrics(), {"n": [2], "n_skipped": [2]})
+    for zone in ("UTC", "Asia/Tokyo"):
+        with pytest.raises(sm.Error, match="infinity"):
+            p.metrics(by=sm.period("t", "day", zone))
+
+
 def test_a_period_is_named_after_its_column(on):
     p = on({"y": [1, 0], "s": [0.9, 0.1], "day": [date(2024, 5, 5), date(2024, 5, 6)]})
     frame = p.sweep([0.5], by=sm.period("day", "week"))

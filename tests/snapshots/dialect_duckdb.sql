@@ -3,7 +3,7 @@ WITH sm_read AS (
   SELECT
     "scored"."is_fraud" AS label,
     TRY_CAST("scored"."score" AS DOUBLE) AS score_value,
-    make_timestamp(CASE WHEN ends_with(typeof("scored"."scored_at"), '_NS') THEN CAST(epoch("scored"."scored_at") * 1e6 AS BIGINT) WHEN ends_with(typeof("scored"."scored_at"), 'ZONE') THEN epoch_us(CAST("scored"."scored_at" AS TIMESTAMPTZ)) ELSE epoch_us(CAST("scored"."scored_at" AS TIMESTAMP)) END) AS clock_1,
+    COALESCE(make_timestamp(CASE WHEN ends_with(typeof("scored"."scored_at"), '_NS') THEN CAST(epoch("scored"."scored_at") * 1e6 AS BIGINT) WHEN ends_with(typeof("scored"."scored_at"), 'ZONE') THEN epoch_us(CAST("scored"."scored_at" AS TIMESTAMPTZ)) ELSE epoch_us(CAST("scored"."scored_at" AS TIMESTAMP)) END), CAST("scored"."scored_at" AS TIMESTAMP)) AS clock_1,
     typeof("scored"."scored_at") = 'DATE' AS is_date_1
   FROM "ml"."scored"
 ), sm_zoned AS (
