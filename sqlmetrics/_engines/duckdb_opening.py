@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 import uuid
+from collections import Counter
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
@@ -14,8 +15,11 @@ from typing import Any
 
 import duckdb
 
+from sqlmetrics._engines import turns
 from sqlmetrics._engines.duckdb import translated
 from sqlmetrics._errors import Error, similar_files
+
+_calls: Counter[str] = Counter()  # on each file; the last to end restores where it spills
 
 
 def private(cleanup: ExitStack) -> Any:
@@ -51,13 +55,22 @@ def _spill_elsewhere(cleanup: ExitStack, connection: Any) -> None:
             text = folder.replace("'", "''")
             connection.execute(f"SET temp_directory = '{text}'")
 
-    ((found, is_default),) = connection.execute(
-        "SELECT current_setting('temp_directory') AS found, found = path || '.tmp' "
-        "FROM duckdb_databases() WHERE database_name = current_database()"
-    ).fetchall()
-    if is_default:
-        spill_to(f"{spill_folder()}-{uuid.uuid4().hex}")
-        cleanup.callback(spill_to, found)
+    def leave() -> None:
+        with turns.turn("spilling", _calls):
+            _calls[path] -= 1
+            if not _calls[path]:
+                spill_to(f"{path}.tmp")
+
+    with turns.turn("spilling", _calls):
+        ((path, found),) = connection.execute(
+            "SELECT path, current_setting('temp_directory') "
+            "FROM duckdb_databases() WHERE database_name = current_database()"
+        ).fetchall()
+        if is_default := found == f"{path}.tmp":
+            spill_to(f"{spill_folder()}-{uuid.uuid4().hex}")
+        if is_default or _calls[path]:
+            _calls[path] += 1
+            cleanup.callback(leave)
 
 
 @cache

@@ -1,6 +1,7 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import duckdb
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 import sqlmetrics as sm
+from sqlmetrics._engines.duckdb_opening import open_file
 from tests.support.oracle import assert_rows
 
 DATA = {"y": [1, 0, 1, 0, 0], "s": [0.9, 0.8, 0.2, 0.1, 0.3]}
@@ -88,6 +90,19 @@ def test_a_path_leaves_the_settings_of_a_connection_to_that_file(tmp_path, monke
         assert reader.sql(f"SELECT {setting}").fetchall() == before
         reader.execute("SET lock_configuration = true")
         assert_rows(evaluate("scored", con="it's.db"), EXPECTED)
+
+
+def test_a_call_keeps_its_spill_folder_when_an_earlier_one_ends(tmp_path):
+    path, setting = str(tmp_path / "a.db"), "SELECT current_setting('temp_directory')"
+    duckdb.connect(path).close()
+    with duckdb.connect(path, read_only=True) as reader:
+        before = reader.sql(setting).fetchall()
+        with ExitStack() as later:
+            with ExitStack() as earlier:
+                open_file(earlier, path)
+                open_file(later, path)
+            assert "sqlmetrics-" in reader.sql(setting).fetchall()[0][0]
+        assert reader.sql(setting).fetchall() == before
 
 
 def test_a_file_that_is_open_with_other_options_is_explained(tmp_path):
