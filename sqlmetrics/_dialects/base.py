@@ -46,7 +46,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # compare each pair of groups.
     "SAME_GROUP": None,
     "SAME_GROUP_ACROSS": None,  # two tables, whose texts may have different collations
-    # Keys of a join, which may be of two types. NULL matches nothing.
+    # Keys of a join, where NULL matches nothing. These four compare as text if one side is text.
     "SAME_KEY": "{0} = {1}",
     # A number that someone has typed into the statement, with its last digit intact.
     "TYPED_NUMBER": "{0}",

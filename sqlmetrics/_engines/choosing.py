@@ -36,7 +36,7 @@ def _engine(cleanup: ExitStack, con: Any, stated: str | None, source: Source) ->
     library = source.library if isinstance(source, InMemory) else None
     if con is None and isinstance(source, InMemory) and library in ("relation", "spark"):
         if library == "relation":
-            cleanup.enter_context(turns.turn("duckdb", None))
+            cleanup.enter_context(turns.turn("duckdb"))
             return duckdb.OnRelation(cleanup, source.data)
         con = source.data.sparkSession
     classes = lineage(con)

@@ -56,12 +56,12 @@ def _spill_elsewhere(cleanup: ExitStack, connection: Any) -> None:
             connection.execute(f"SET temp_directory = '{text}'")
 
     def leave() -> None:
-        with turns.turn("spilling", _calls):
+        with turns.turn("temp_directory"):
             _calls[path] -= 1
             if not _calls[path]:
                 spill_to(f"{path}.tmp")
 
-    with turns.turn("spilling", _calls):
+    with turns.turn("temp_directory"):
         ((path, found),) = connection.execute(
             "SELECT path, current_setting('temp_directory') "
             "FROM duckdb_databases() WHERE database_name = current_database()"

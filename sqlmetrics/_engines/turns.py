@@ -12,13 +12,13 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class _Turn:
     thread: int
-    dialect: str
+    resource: str
     connection: int | None
 
     def waits_for(self, other: _Turn) -> bool:
         connections = {self.connection, other.connection}
-        may_share = self.dialect == other.dialect and (len(connections) == 1 or None in connections)
-        return may_share and self.thread != other.thread
+        may_share = len(connections) == 1 or None in connections
+        return self.resource == other.resource and may_share and self.thread != other.thread
 
 
 _changed = threading.Condition()
@@ -26,9 +26,9 @@ _taken: list[_Turn] = []
 
 
 @contextmanager
-def turn(dialect: str, connection: object | None) -> Iterator[None]:
-    """None is a connection that we cannot see, and so may be any of that dialect."""
-    mine = _Turn(threading.get_ident(), dialect, None if connection is None else id(connection))
+def turn(resource: str, connection: object | None = None) -> Iterator[None]:
+    """A turn on an engine or a setting. Without a connection, it waits for all of them."""
+    mine = _Turn(threading.get_ident(), resource, None if connection is None else id(connection))
     with _changed:
         _changed.wait_for(lambda: not any(map(mine.waits_for, _taken)))
         _taken.append(mine)

@@ -146,7 +146,6 @@ def _of_arrays(t: RawRows) -> RawRows:
 
 
 def _reject_contradictions(t: Table) -> None:
-    ranks_missing = t.missing_score in ("lowest", "highest")
     for is_wrong, argument, message in [
         *(_of_tagged(t) if t.is_tagged else ()),
         (
@@ -208,8 +207,8 @@ def _reject_contradictions(t: Table) -> None:
             "each class: score={'cat': 'p_cat', 'dog': 'p_dog'}. For a list of scores, pass classes=.",
         ),
         (
-            t.many and (t.values or t.threshold is not None or ranks_missing),
-            "values" if t.values else "missing_score" if ranks_missing else "threshold",
+            t.many and (t.values or t.threshold is not None or t.ranks_missing),
+            "values" if t.values else "missing_score" if t.ranks_missing else "threshold",
             "values=, threshold= and missing_score= need a positive class: pass positive=.",
         ),
         (
@@ -224,7 +223,7 @@ def _reject_contradictions(t: Table) -> None:
             "A threshold needs scores to apply to. Pass score=, or leave out threshold=.",
         ),
         (
-            not t.score and ranks_missing,
+            not t.score and t.ranks_missing,
             "missing_score",
             f"missing_score={t.missing_score!r} needs score=.",
         ),

@@ -12,7 +12,6 @@ from sqlmetrics._inputs.base import Input
 from sqlmetrics._request.metrics import Asked
 from sqlmetrics._request.table import EACH_TAG
 from sqlmetrics._request.thresholds import Listed
-from sqlmetrics._request.types import is_partly_text
 
 if TYPE_CHECKING:
     from sqlmetrics._request.base import Request
@@ -72,15 +71,12 @@ def add_source(sql: Pipeline, q: Request, sampled_percent: float | None = None) 
     own, *theirs = q.reads
     predictions = sql.add_source(q, *own, sampled_percent=sampled_percent, recent=q.recent)
     for table, columns in theirs:
-        sides = [
-            sql.stages[name] for name in (predictions, sql.add_source(q, table, columns, "labels"))
-        ]
+        sql.add_source(q, table, columns, "labels")
         keys = tuple(f"sm_pair_key_{i}" for i in range(len(q.table.on)))
-        as_text = [key for key in keys if is_partly_text(side.kinds[key] for side in sides)]
         parts = [part for part in columns if not part.startswith("pair_key")]
         sql.add("rows/label_copies", q, keys=keys)
         sql.add("rows/single_labels", q)
-        sql.add("rows/labelled", q, keys=keys, as_text=as_text, parts=parts, own=predictions)
+        sql.add("rows/labelled", q, keys=keys, parts=parts, own=predictions)
     if not sampled_percent:
         sql.keep_source(q)
 

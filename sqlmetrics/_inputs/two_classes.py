@@ -63,7 +63,7 @@ class TwoClasses(rows.RawRows):
             )
         if metric.needs_scores:
             self.require_score(metric.name.text)
-        if metric.entry.takes_any_score and self.missing_score in ("lowest", "highest"):
+        if metric.entry.takes_any_score and self.ranks_missing:
             raise Error(f"{metric.name.text} has no value for a missing score. Skip those rows.")
         if metric.needs_amounts and not self.values:
             raise Error("value needs the worth of each outcome: values={'tp': 'amount', 'fp': -5}.")

@@ -65,7 +65,7 @@ class Drift(referring.Referring):
         sql.add("grids/placed", self, lowest=0)
         self.table.sum_rows(sql, self, "bands", "band")
         grids.fill(sql, self, self.size)
-        sql.add("drift/shares", self, cells=cells, matching=self.matching(sql))
+        sql.add("drift/shares", self, cells=cells)
         sql.result("questions/drift", self)
 
     def finished(self, session: Session, result: Result) -> pd.DataFrame:

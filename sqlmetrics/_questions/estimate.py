@@ -79,8 +79,7 @@ class Estimate(referring.Referring):
             # The threshold is an edge too.
             by_decision = bool(self.reference.decision)
             cells = self.add_tallies(sql, by_decision=by_decision)
-            given = {"cells": cells, "matching": self.matching(sql), "by_decision": by_decision}
-            sql.add("estimate/rated", self, None, **given)
+            sql.add("estimate/rated", self, cells=cells, by_decision=by_decision)
         else:
             self.table.add_rows(sql, self, "decisions")
         sql.add("estimate/expected", self)

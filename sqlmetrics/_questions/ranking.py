@@ -132,6 +132,7 @@ class Ranking(Question):
         )
         ours = [sql.kinds(self)[key] for key in self.query_keys]
         kinds = zip(ours, (sql.kinds(judged)[key] for key in judged.keys), strict=True)
+        # A union needs one type, too.
         as_text = list(map(is_partly_text, kinds))
         self.table.judgements.add_rows(sql, judged)
         sql.add("ranking/ideal", judged)

@@ -15,7 +15,6 @@ from sqlmetrics._questions.base import Asker, Question
 from sqlmetrics._questions.quantiles import Quantiles
 from sqlmetrics._request import arguments
 from sqlmetrics._request.base import Request
-from sqlmetrics._request.types import is_partly_text
 
 if TYPE_CHECKING:
     from sqlmetrics._run.session import Session
@@ -32,6 +31,11 @@ class Scores(Question):
 
     table: TwoClasses
 
+    @property
+    def matching(self) -> list[str]:
+        """The keys that a reference has too. It is pooled over periods."""
+        return [key for key, group in zip(self.keys, self.groups, strict=True) if not group.period]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Referring(Scores):
@@ -41,15 +45,6 @@ class Referring(Scores):
     @property
     def size(self) -> int:
         return self.bins if isinstance(self.bins, int) else len(self.bins) + 1
-
-    def matching(self, sql: Pipeline) -> dict[str, bool]:
-        """The keys that the reference has too, and whether just one side holds text there."""
-        assert self.reference
-        # The reference is pooled over periods.
-        keys = [key for key, group in zip(self.keys, self.groups, strict=True) if not group.period]
-        ours, theirs = sql.kinds(self), sql.kinds(self.reference)
-        pairs = zip(keys, self.reference.keys, strict=True)
-        return {own: is_partly_text([ours[own], theirs[other]]) for own, other in pairs}
 
     @property
     def quantiles(self) -> Quantiles | None:
@@ -83,12 +78,10 @@ class Referring(Scores):
 
         edges = sql.nested(add_edges) if quantiles else None
         binned = partial(sql.add, "reference/binned", edges=edges, bins=self.bins, size=self.size)
-        add_theirs = partial(binned, reference, matching=dict.fromkeys(reference.keys, False))
-        reference.table.add_rows(sql, reference, "decisions", add_theirs)
+        reference.table.add_rows(sql, reference, "decisions", partial(binned, reference))
         cells = sql.add("reference/cells", reference, "reference", by_decision=by_decision)
         sql.has_parts = True
-        add_ours = partial(binned, self, matching=self.matching(sql))
-        self.table.add_rows(sql, self, "decisions", add_ours)
+        self.table.add_rows(sql, self, "decisions", partial(binned, self))
         return cells
 
     def _vet_reference(self, session: Session, reference: Scores) -> None:

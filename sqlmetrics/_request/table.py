@@ -87,6 +87,11 @@ class Table:
         return bool(self.label) and self.label_delay is not None
 
     @property
+    def ranks_missing(self) -> bool:
+        """Whether a row without a score counts, at one end of the ranking."""
+        return self.missing_score in ("lowest", "highest")
+
+    @property
     def without_labels(self) -> Self:
         """Every row counts, and passes for a negative."""
         return replace(self, label=None, labels=None, on=(), missing_label="skip", values=())

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from sqlglot import exp
 
 from sqlmetrics._dialects.base import Dialect
-from sqlmetrics._request.types import Kind
+from sqlmetrics._request.types import Kind, is_partly_text
 from sqlmetrics._sql.stage import (
     CHECK,
     Stage,
@@ -22,6 +22,7 @@ from sqlmetrics._sql.trees import Node, call, replaced
 
 _ONE = exp.Literal.number(1)
 _KEY_FUNCTIONS = ("GROUP_KEY", "PARTITION_KEY", "SORT_KEY")
+_MATCHES = ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS")
 
 
 def narrow(stage: Stage, stages: Mapping[str, Stage], dialect: Dialect) -> None:
@@ -80,16 +81,24 @@ class _Narrowing:
     def _typed(self, node: Node) -> Node:
         if not isinstance(node, exp.Anonymous) or not node.expressions:
             return node
+        if node.name in (*_MATCHES, "SAME_KEY"):
+            self._match_as_text(node)
         first = node.expressions[0]
         if not (kind := self._kind_of(first)):
             # Our own keys are numbers, and never NULL.
-            if node.name in ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS"):
+            if node.name in _MATCHES:
                 return exp.EQ(this=first, expression=node.expressions[1])
             return first if node.name in _KEY_FUNCTIONS else node
         node.set("this", self._dialect.variant(node.name, kind[0]))
         plain = {"{0}": first, "TRUE": exp.true(), "FALSE": exp.false()}
         spelling = self._dialect.spelling(node.name)
         return plain.get(spelling, node) if isinstance(spelling, str) else node
+
+    def _match_as_text(self, match: Node) -> None:
+        """An engine would read text as a number: '007' as 7, and in MySQL any word as 0."""
+        sides = match.expressions
+        if is_partly_text(kind for side in sides for kind in self._kind_of(side)):
+            match.set("expressions", [self._typed(call("AS_TEXT", side)) for side in sides])
 
 
 def simplified(node: Node) -> Node:

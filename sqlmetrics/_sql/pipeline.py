@@ -83,8 +83,8 @@ class Pipeline:
             self.add("rows/source", q, name, table=table, columns=columns, **options)
         ]
         stage.kinds = {f"sm_{p}": kind for p, kind in self.target.kinds_in(table, columns).items()}
-        is_named = isinstance(table.source, TableName | Query | Relation | Reader)
-        stage.is_view = is_named and table.source not in self.target.stored
+        may_be_view = isinstance(table.source, TableName | Query | Relation | Reader)
+        stage.is_view = may_be_view and table.source not in self.target.stored
         stage.is_random = rereading.is_random(q, self.dialect)
         return self.last
 

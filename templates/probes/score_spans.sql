@@ -6,7 +6,7 @@ WITH spans AS (
         AS {{ extreme | lower }}_score,
     {% endfor %}
   FROM previous
-  WHERE {{ t.used }} {{ "AND NOT lacks_score" if t.missing_score in ["lowest", "highest"] }}
+  WHERE {{ t.used }} {{ "AND NOT lacks_score" if t.ranks_missing }}
   GROUP BY ALL
 )
 -- The lowest and highest score of all rows, or under each decision.

@@ -128,7 +128,7 @@ def about(t: Any, dialect: str) -> dict[str, str]:
         ),
         "Intervals allow for": _column(t.cluster),
         "No label": "counts as negative" * (t.missing_label == "negative"),
-        "No score": f"counts as the {t.missing_score}" * (t.missing_score in ("lowest", "highest")),
+        "No score": f"counts as the {t.missing_score}" * t.ranks_missing,
         "Labels trusted after": t.waits_for_labels
         and f"{t.label_delay:g} days, as of {t.as_of:%Y-%m-%d %H:%M} UTC",
         "SQL dialect": dialect,

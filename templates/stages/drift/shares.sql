@@ -2,7 +2,7 @@
 WITH beside AS (
   -- Each bin beside that of the reference.
   SELECT *, negatives AS own_weight, COALESCE(theirs.reference_weight, 0) AS their_weight
-  FROM previous AS own LEFT JOIN {{ cells }} AS theirs ON {{ matched(q, matching, "theirs") }} AND own.band = theirs.reference_band
+  FROM previous AS own LEFT JOIN {{ cells }} AS theirs ON {{ matched(q, "theirs") }} AND own.band = theirs.reference_band
 )
 -- The share of each bin, on either side.
 SELECT *,

@@ -2,7 +2,7 @@
 {% from "fragments/references.sql" import matched %}
 {# Subqueries are quicker only where all of them share one result. Elsewhere each reads the reference again,
    and Trino refuses a plan of over 150 stages. #}
-{% set is_joined = edges and (matching or not dialect.has_cheap_subqueries) %}
+{% set is_joined = edges and (q.matching or not dialect.has_cheap_subqueries) %}
 {% macro edge(i) %}
   {% if not edges %}{{ bins[i - 1] }}{% elif is_joined %}edges.edge_{{ i }}{% else %}(SELECT edge_{{ i }} FROM {{ edges }}){% endif %}
 {% endmacro %}
@@ -18,5 +18,5 @@
 {% endmacro %}
 -- The bin of each row. A bin holds its upper edge, and the outer bins have no end.
 SELECT *, {{ search(0, size - 1) }} AS band
-FROM previous AS own {% if is_joined and matching %}LEFT JOIN {{ edges }} AS edges ON {{ matched(q, matching, "edges") }}
+FROM previous AS own {% if is_joined and q.matching %}LEFT JOIN {{ edges }} AS edges ON {{ matched(q, "edges") }}
 {% elif is_joined %}CROSS JOIN {{ edges }} AS edges{% endif %}

@@ -1,6 +1,5 @@
 {% from "fragments/worths.sql" import gain %}
 {% set in_blocks = in_blocks is defined and in_blocks %}
-{% set has_stand_in = t.missing_score in ["lowest", "highest"] %}
 -- How many rows there are of each kind.
 SELECT *,
   CAST(COUNT(*) AS DOUBLE) AS n_rows,
@@ -13,7 +12,7 @@ SELECT *,
   {% if in_blocks and checked and dialect.has_plans and not t.weight %}
     -- Each key slows DuckDB down, and a block's ends tell as much. Its missing scores share a block only
     -- with infinite ones, which sort below NaN and make the call fail.
-    {% if not ((q.decision and q.decision.varies) or has_stand_in) %}
+    {% if not ((q.decision and q.decision.varies) or t.ranks_missing) %}
       ABS(MIN(low_score)) < 1e308 AND ABS(MAX(top_score)) < 1e308 AS is_complete,
     {% endif %}
     {% if not q.expected_range %}
@@ -21,7 +20,7 @@ SELECT *,
     {% endif %}
   {% endif %}
   {# An engine computes the same aggregate only once. #}
-  MIN({{ "low_score" if in_blocks and not has_stand_in else "lowest_score" }}) AS lowest_score,
+  MIN({{ "low_score" if in_blocks and not t.ranks_missing else "lowest_score" }}) AS lowest_score,
   MIN(low_score) AS low_score, MAX(top_score) AS top_score
 FROM previous
 GROUP BY ALL
