@@ -69,12 +69,12 @@ DIALECT = Dialect(
             "THEN CAST({0} AS TEXT) END AS DOUBLE PRECISION) END"
         ),
         **GROUPS_BY_EQUALITY,
-        # The CASE below would round an integer to a REAL.
         "SAME_GROUP(number)": GROUPS_BY_EQUALITY["SAME_GROUP(integer)"],
         # Arrays hold NULL equal to NULL. The planner drops each CASE, which gives both one type.
+        # That type may be a REAL, and round an integer, so the values are compared again.
         "SAME_GROUP": (
             "ARRAY[CASE WHEN TRUE THEN {0} ELSE {1} END] = ARRAY[CASE WHEN FALSE THEN {0} ELSE {1} END] "
-            "AND ({0} IS NULL) = ({1} IS NULL)"
+            "AND COALESCE({0} = {1}, {0} IS NULL AND {1} IS NULL)"
         ),
         "NOT_A_NUMBER": "({0} = 'NaN')",
         "SORT_KEY": (

@@ -70,7 +70,9 @@ def test_a_real_meets_only_its_own_integer(site):
         return sm.Predictions(sm.query(rows), label="y", score="s", con=site.con)
 
     own, theirs = scored("ARRAY[16777216::REAL]"), scored("ARRAY[16777216, 16777217]")
-    assert_rows(own.drift(theirs, bins=[0.3], by="g"), {"n": [1], "n_reference": [1]})
+    asked, expected = {"bins": [0.3], "by": "g"}, {"n": [1], "n_reference": [1]}
+    assert_rows(own.drift(theirs, **asked), expected)
+    assert_rows(site.by_hand(own.sql("postgres").drift(theirs, **asked)), expected)
 
 
 @pytest.mark.only("mysql", "mariadb")
