@@ -21,7 +21,7 @@ def copy_sheet(path: Path, sheet: str | None, wanted: Collection[str], target: P
             book = calamine.CalamineWorkbook.from_filelike(file)
         name = _chosen(path, book, sheet, {key(name) for name in wanted})
         # With the empty rows and columns, so that a line number is the sheet's row number.
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = _cells(book, name, skip_empty_area=False)
     except calamine.CalamineError as error:
         raise Error(f"{path.name!r} is a damaged or binary file, not a workbook: {error}") from None
     with target.open("w", encoding="utf-8", newline="") as copy:
@@ -39,13 +39,17 @@ def _chosen(path: Path, book: Any, sheet: str | None, keys: set[str]) -> str:
         return sheet
 
     def has_columns(name: str) -> bool:
-        head = book.get_sheet_by_name(name).to_python(nrows=200)
+        head = _cells(book, name, nrows=200)
         return any(keys <= {key(_text(cell)) for cell in row} for row in head)
 
     fitting = [name for name in names if has_columns(name)] if len(names) > 1 else names
     if len(fitting) != 1:
         raise Error(f"{path.name!r} has the sheets {listing(names)}. Choose one with sheet=.")
     return fitting[0]
+
+
+def _cells(book: Any, sheet: str, **options: object) -> Any:
+    return book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(**options)
 
 
 def _text(cell: object) -> str:
