@@ -127,13 +127,7 @@ class DuckDB(Engine):
         return self._run(sql)
 
     def _register(self, name: str, source: InMemory) -> None:
-        data = source.data
-        if source.library == "polars":
-            try:
-                data = (data.collect() if hasattr(type(data), "collect") else data).to_arrow()
-            except ImportError:
-                raise Error("Reading a Polars table needs pyarrow: pip install pyarrow") from None
-        self._connection.register(name, data)
+        self._connection.register(name, source.data)
         self.cleanup.callback(self._drop, name)
 
     def _drop(self, name: str) -> None:

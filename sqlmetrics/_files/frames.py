@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeGuard
 
 import duckdb
 import pandas as pd
 
+from sqlmetrics._files.arrow_tables import widened
 from sqlmetrics._files.layout import key
 
 _NULLABLE = {"boolean": "boolean", "integer": "Int64", "empty": "Float64"}
@@ -30,7 +31,11 @@ def tidied(frame: pd.DataFrame, wanted: Collection[str] | None) -> pd.DataFrame:
 def _is_awkward(dtype: Any) -> bool:
     is_foreign = isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype | pd.SparseDtype)
     is_odd = dtype.name in ("object", "float16", "category") or dtype.kind == "c"
-    return is_foreign or is_odd or _is_unknown_text(dtype)
+    return is_foreign or is_odd or _has_arrow_halves(dtype) or _is_unknown_text(dtype)
+
+
+def _has_arrow_halves(dtype: Any) -> TypeGuard[pd.ArrowDtype]:
+    return isinstance(dtype, pd.ArrowDtype) and "halffloat" in dtype.name
 
 
 def _is_unknown_text(dtype: Any) -> bool:
@@ -46,6 +51,8 @@ def _tidied(values: pd.Series[Any]) -> pd.Series[Any]:
         return _tidied(values.astype("category"))
     if values.dtype.kind == "c":
         return values.astype(str).astype(object)
+    if _has_arrow_halves(values.dtype):
+        return values.astype(pd.ArrowDtype(widened(values.dtype.pyarrow_dtype)))
     if values.dtype == "float16":
         return values.astype("float32")
     if _is_unknown_text(values.dtype):

@@ -6,25 +6,25 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from sqlmetrics._files import quoting
+from sqlmetrics._errors import Error
+from sqlmetrics._files import arrow_tables, quoting
 from sqlmetrics._files.layout import key
 
 _WIDE = re.compile(r"U?Int128")
 
 
 def tidied(frame: Any, wanted: Collection[str] | None) -> Any:
-    """With `wanted`, only those columns are kept. The user's frame is not changed."""
+    """As Arrow. With `wanted`, only those columns are kept. The user's frame is not changed."""
     schema = frame.lazy().collect_schema()
     if wanted is not None and (keys := set(map(key, wanted))) <= set(map(key, schema)):
         frame = frame.drop([name for name in schema if key(name) not in keys])
-    kinds = {name: repr(kind) for name, kind in frame.lazy().collect_schema().items()}
-    if halves := {name: float for name, kind in kinds.items() if kind == "Float16"}:
-        frame = frame.cast(halves)
-    wide = [name for name, kind in kinds.items() if _WIDE.search(kind)]
-    if not wide:
-        return frame
     frame = frame.lazy().collect()
-    return frame.with_columns(_narrowed(frame[name]) for name in wide)
+    wide = [name for name, kind in frame.schema.items() if _WIDE.search(repr(kind))]
+    try:
+        table = frame.with_columns(_narrowed(frame[name]) for name in wide).to_arrow()
+    except ImportError:
+        raise Error("Reading a Polars table needs pyarrow: pip install pyarrow") from None
+    return arrow_tables.tidied(table, None)
 
 
 def _narrowed(values: Any) -> Any:

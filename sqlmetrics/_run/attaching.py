@@ -8,7 +8,15 @@ from typing import TypeVar
 
 from sqlmetrics._engines.base import Engine
 from sqlmetrics._errors import DatabaseError
-from sqlmetrics._files import conversions, frames, polars_frames, quoting, scans, subscripts
+from sqlmetrics._files import (
+    arrow_tables,
+    conversions,
+    frames,
+    polars_frames,
+    quoting,
+    scans,
+    subscripts,
+)
 from sqlmetrics._files.reading import Reading
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.references import Column, Expr
@@ -17,7 +25,7 @@ from sqlmetrics._request.table import Table
 
 R = TypeVar("R", bound=Request)
 T = TypeVar("T")
-_FRAMES = ("pandas", "polars", "arrow")
+_FRAMES = {"pandas": frames.tidied, "polars": polars_frames.tidied, "arrow": arrow_tables.tidied}
 _ROLES = ("number", "class", "period", "group", "other")  # a column with two takes the first
 
 
@@ -86,14 +94,15 @@ class Attachments:
         wanted = [column.name for column in roles]
         if isinstance(files, InMemory):
             library, data = files.library, files.data
-            if tidied := {"pandas": frames.tidied, "polars": polars_frames.tidied}.get(library):
+            if tidied := _FRAMES.get(library):
                 data = tidied(data, wanted if is_complete else None)
             named = self._named[source] = self._engine.attach(InMemory(library, data))
             if not isinstance(named, TableName):
                 return
             rows = quoting.name(named.name)
             groups = [column.name for column, role in roles.items() if role == "group"]
-            if library == "polars" and (sql := polars_frames.with_enums(data, named.name, groups)):
+            sql = library == "polars" and polars_frames.with_enums(files.data, named.name, groups)
+            if sql:
                 self._named[source], rows = Reader(sql, is_quick=True), f"({sql})"
             # Its other types are declared, but dates are often still text.
             roles = {column: role for column, role in roles.items() if role == "period"}

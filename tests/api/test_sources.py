@@ -4,10 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from pyarrow import dataset
+from sklearn import metrics as sk
 
 import sqlmetrics as sm
 from sqlmetrics._engines.duckdb_opening import open_file
@@ -32,15 +35,34 @@ def arrow_stream(columns):
     return pa.table(columns).to_reader()
 
 
-def polars_halves(columns):
-    return pl.DataFrame(columns).cast({"s": pl.Float16})
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table, arrow_stream])
+def test_tables_in_memory(make):
+    assert_rows(evaluate(make(DATA)), EXPECTED)
 
 
 @pytest.mark.parametrize(
-    "make", [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table, arrow_stream, polars_halves]
+    "make",
+    [
+        lambda table: table,
+        lambda table: table.to_batches()[0],
+        lambda table: table.to_pandas(types_mapper=pd.ArrowDtype),
+        dataset.dataset,
+        pl.from_arrow,
+    ],
+    ids=["table", "batch", "pandas", "dataset", "polars"],
 )
-def test_tables_in_memory(make):
-    assert_rows(evaluate(make(DATA)), EXPECTED)
+def test_16_bit_floats_in_any_column_of_arrow(make):
+    rng = np.random.default_rng(0)
+    s = rng.random(120_000).astype("float16")  # enough rows for a call to read them twice
+    y = rng.random(len(s)) < s
+    both = pa.FixedSizeListArray.from_arrays(pa.array(np.c_[1 - s, s].ravel()), 2)
+    unread = pa.StructArray.from_arrays([pa.array(s)], ["part"])
+    rows = make(pa.table({"y": y.astype(int), "s": s, "both": both, "unread": unread}))
+    p = sm.Predictions(rows, label="y", score="s", where="y < 2")
+    fpr, tpr, _ = sk.roc_curve(y, s.astype(float))
+    assert_rows(p.metrics("ks"), [{"n": len(y), "ks": max(tpr - fpr)}])
+    of_lists = sm.Predictions(rows, label="y", score="both", classes=[0, 1]).metrics("accuracy")
+    assert_rows(of_lists, [{"accuracy": np.mean(y == (s > 1 - s))}])
 
 
 def test_a_named_pandas_index_serves_as_a_column():
