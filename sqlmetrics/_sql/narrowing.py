@@ -26,10 +26,9 @@ _MATCHES = ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS")
 
 
 def narrow(stage: Stage, stages: Mapping[str, Stage], dialect: Dialect) -> None:
-    for select in reversed(stage.selects):
-        _Narrowing(select, stages, dialect).apply(stage)
-    if not isinstance(stage.query, exp.Select):
-        stage.constants = {}
+    first, *others = [_Narrowing(s, stages, dialect).apply(stage) for s in reversed(stage.selects)]
+    # In a union, a column is constant only if each branch gives it that value.
+    stage.constants = {n: c for n, c in first.items() if all(o.get(n) == c for o in others)}
 
 
 class _Narrowing:
@@ -38,7 +37,8 @@ class _Narrowing:
         self._read = {t.alias_or_name: stages[t.name] for t in tables(select) if t.name in stages}
         self._kinds = {n: k for s in reversed(self._read.values()) for n, k in s.kinds.items()}
 
-    def apply(self, stage: Stage) -> None:
+    def apply(self, stage: Stage) -> dict[str, Node]:
+        """Returns the columns that are constant."""
         select, is_grouped = self._select, bool(self._select.args.get("group"))
         first = next(iter(self._read.values()), None)
         constants = dict(first.constants) if first else {}
@@ -63,7 +63,8 @@ class _Narrowing:
             constants.pop(column.alias, None)
             if isinstance(column.this, exp.Boolean) or column.this in (_ONE, exp.Literal.number(0)):
                 constants[column.alias] = column.this
-        stage.kinds, stage.constants = kinds | stage.kinds, constants
+        stage.kinds = kinds | stage.kinds
+        return constants
 
     def _kind_of(self, node: Node) -> list[Kind | None]:
         """Empty unless it is a value of the user's, whose kind may be unknown."""

@@ -93,10 +93,10 @@ WITH sm_label_keys AS (
     CAST(COALESCE(count_if(this_class IS NOT NULL AND other_class IS NULL), 0) AS DOUBLE) AS n_only_this,
     CAST(COALESCE(count_if(this_class IS NULL AND other_class IS NOT NULL), 0) AS DOUBLE) AS n_only_other,
     CAST(COUNT(truth) AS DOUBLE) AS size,
-    COALESCE(SUM(this_beaten) FILTER (WHERE truth IS NOT NULL), 0) AS this_roc_auc_1_sum,
-    COALESCE(SUM(other_beaten) FILTER (WHERE truth IS NOT NULL), 0) AS other_roc_auc_1_sum,
-    COALESCE(SUM((this_beaten - other_beaten)) FILTER (WHERE truth IS NOT NULL), 0) AS gap_roc_auc_1_x,
-    COALESCE(SUM((this_beaten - other_beaten) * (this_beaten - other_beaten)) FILTER (WHERE truth IS NOT NULL), 0) AS gap_roc_auc_1_xx
+    COALESCE(SUM(CASE WHEN truth IS NOT NULL THEN this_beaten END), 0) AS this_roc_auc_1_sum,
+    COALESCE(SUM(CASE WHEN truth IS NOT NULL THEN other_beaten END), 0) AS other_roc_auc_1_sum,
+    COALESCE(SUM(CASE WHEN truth IS NOT NULL THEN (this_beaten - other_beaten) END), 0) AS gap_roc_auc_1_x,
+    COALESCE(SUM(CASE WHEN truth IS NOT NULL THEN (this_beaten - other_beaten) * (this_beaten - other_beaten) END), 0) AS gap_roc_auc_1_xx
   FROM sm_placed_2
   GROUP BY truth
 ), sm_wholes AS (
