@@ -28,6 +28,8 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "FROM_WHOLE": None,
     # The largest of some numbers; anything if one is NULL.
     "LARGEST": lambda *numbers: f"GREATEST({', '.join(numbers)})",
+    # A score, or 0 if it is so small that the engine would raise an error for a share of it.
+    "UNLESS_TINY": "{0}",
     "NOT_A_NUMBER": "isnan({0})",
     "COUNT_WHERE": "COUNT(CASE WHEN {0} THEN 1 END)",
     "SUM_WHERE": "COALESCE(SUM(CASE WHEN {1} THEN {0} END), 0)",

@@ -42,8 +42,10 @@ DIALECT = Dialect(
     functions={
         "AS_TEXT": "CONVERT({0} USING utf8mb4)",
         "EXACT_TEXT": "CAST(CONVERT({0} USING utf8mb4) AS BINARY)",
+        # A BIT(1) is one raw byte.
         "NUMBER_OR_NULL": (
-            "CASE CAST({0} AS BINARY) WHEN '0' THEN 0 WHEN '1' THEN 1 ELSE "
+            "CASE CAST({0} AS BINARY) WHEN '0' THEN 0 WHEN '1' THEN 1 "
+            "WHEN X'00' THEN 0 WHEN X'01' THEN 1 ELSE "
             f"CASE WHEN CONVERT({{0}} USING utf8mb4) REGEXP '{NUMERAL_PATTERN}' "
             "THEN CAST({0} AS DOUBLE) END END"
         ),

@@ -76,6 +76,7 @@ DIALECT = Dialect(
             "ARRAY[CASE WHEN TRUE THEN {0} ELSE {1} END] = ARRAY[CASE WHEN FALSE THEN {0} ELSE {1} END] "
             "AND COALESCE({0} = {1}, {0} IS NULL AND {1} IS NULL)"
         ),
+        "UNLESS_TINY": "CASE WHEN ABS({0}) < 1e-200 THEN 0 ELSE {0} END",
         "NOT_A_NUMBER": "({0} = 'NaN')",
         "SORT_KEY": (
             "CASE WHEN CAST(pg_typeof({0}) AS TEXT) IN ('text', 'character varying', 'character') "

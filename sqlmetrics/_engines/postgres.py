@@ -131,4 +131,10 @@ class Postgres(DBAPI):
             super().cancel()
 
     def explain(self, error: Exception) -> str:
-        return super().explain(error).partition("\nLINE ")[0]
+        message = super().explain(error).partition("\nLINE ")[0]
+        if "out of range: underflow" in message:
+            message += (
+                ". A product was too small for a double, mostly from a tiny weight or score. Count "
+                "those as 0, as with weight=sm.expr('CASE WHEN w < 1e-30 THEN 0 ELSE w END')."
+            )
+        return message

@@ -86,6 +86,32 @@ def test_tiny_probabilities_neither_underflow_nor_escape_the_clip(on):
     assert_rows(frame, [{"brier": 0.5, "log_loss": -log(np.finfo(float).eps) / 2}])
 
 
+def test_the_smallest_scores_beside_weights_that_add_up_to_one(on):
+    p = on({"y": [0, 1, 0, 1], "s": [5e-324, 5e-324, 0.0, 0.75], "w": [0.25] * 4}, weight="w")
+    assert_rows(p.metrics("ece"), {"ece": [0.3125]})
+    assert_rows(p.calibration(2), {"mean_score": [0.0, 0.75]})
+    assert_rows(p.errors(columns="y"), {"y": [1]})
+
+
+@pytest.mark.only("postgres")
+def test_a_weight_whose_square_underflows_is_explained(on):
+    p = on({"y": [1, 1, 1], "s": [0.9, 0.1, 0.9], "w": [1.0, 1.0, 1e-200]}, weight="w")
+    with pytest.raises(sm.Error, match="tiny weight") as raised:
+        p.call("metrics", "recall", ci=0.95)
+    remedy = sm.expr(str(raised.value).split("'")[1])
+    assert_rows(p.replace(weight=remedy).metrics("recall", ci=0.95), {"recall": [0.5]})
+
+
+@pytest.mark.only("mysql", "mariadb")
+@pytest.mark.parametrize("positive", [None, 1, True])
+def test_a_bit_is_zero_or_one(on, site, positive):
+    name = site.load({"y": [1, 0, 1, 0, 0], "p": [1, 1, 0, 0, 0], "s": SCORES})
+    site.execute(f"ALTER TABLE {name} MODIFY y BIT(1), MODIFY p BIT(1)")
+    p = on(name, positive=positive)
+    assert_rows(p.metrics("roc_auc"), COUNTS | {"roc_auc": [2 / 3]})
+    assert_rows(p.replace(score=None, prediction="p").metrics(), COUNTS)
+
+
 def test_the_count_of_positives_is_not_the_count_of_known_labels(on):
     p = on({"y": [1, 0, 0, 0, 0], "s": [0.5] * 5})
     expected = {"n": [5], "n_skipped": [0], "average_precision": [0.2]}

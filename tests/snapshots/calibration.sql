@@ -10,7 +10,7 @@ WITH sm_weighed AS (
     ((score_value < 0.0 OR score_value > 1.0) AND NOT (score_value = 'NaN')) AS is_odd,
     ABS(score_value) < 1e308 AS is_complete,
     label,
-    CASE WHEN score_value BETWEEN 0 AND 1 THEN score_value END AS probability,
+    CASE WHEN score_value BETWEEN 0 AND 1 THEN CASE WHEN ABS(score_value) < 1e-200 THEN 0 ELSE score_value END END AS probability,
     CASE
       WHEN score_value > 0 AND score_value <= 1
       THEN CAST(score_value * 10.0::FLOAT8 AS INTEGER) - 1 + CASE WHEN score_value > CAST(CAST(score_value * 10.0::FLOAT8 AS INTEGER) AS DOUBLE PRECISION) / 10.0::FLOAT8 THEN 1 ELSE 0 END

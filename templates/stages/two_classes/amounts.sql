@@ -9,7 +9,7 @@ SELECT *,
   CASE WHEN is_positive THEN score ELSE 0 - score END AS margin,
   {% for m in q.family("probabilities") if m.bins %}
     {{ probability_bin(p, m.bins) }} AS {{ q.column_of(m) }}_bin,
-    {{ formula(m, outcome="CASE WHEN is_positive THEN 1.0 ELSE 0.0 END", probability=p) }} AS {{ q.column_of(m) }}_gap,
+    {{ formula(m, outcome="CASE WHEN is_positive THEN 1.0 ELSE 0.0 END", probability="UNLESS_TINY(%s)" % p) }} AS {{ q.column_of(m) }}_gap,
   {% endfor %}
   {% if t.amounts %}
     {% for side, positive, negative in [("flagged", "tp", "fp"), ("spared", "fn", "tn")] %}

@@ -3,6 +3,6 @@
 -- What each row adds to the sum of the scores.
 SELECT *,
   CASE WHEN {{ "has_weight AND " ~ p ~ " BETWEEN 0 AND 1" if q.needing_probabilities else "is_complete" }}
-    THEN {{ weight }} * {{ p }}
+    THEN {{ weight }} * UNLESS_TINY({{ p }})
   END AS probability
 FROM previous
