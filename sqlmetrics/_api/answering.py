@@ -29,6 +29,7 @@ def answer(question: Question, place: Place, others: Mapping[str, Place]) -> pd.
         for side in attached.sides:
             schema.inspect(session, side)
         probes.reject_repeated_labels(session, attached)
+        probes.report_unread_times(session, attached)
         return attached.answer(session)
 
     return with_session(question, place, work)

@@ -48,8 +48,10 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # compare each pair of groups.
     "SAME_GROUP": None,
     "SAME_GROUP_ACROSS": None,  # two tables, whose texts may have different collations
-    # Keys of a join, where NULL matches nothing. These four compare as text if one side is text.
+    # Keys of a join, where NULL matches nothing. This and the last may compare two types.
     "SAME_KEY": "{0} = {1}",
+    # A value that is to meet those of another column. An enum or padded text must do so as text.
+    "MATCHABLE": "{0}",
     # A number that someone has typed into the statement, with its last digit intact.
     "TYPED_NUMBER": "{0}",
     # A date's text, in a form that compares with dates and with timestamps.

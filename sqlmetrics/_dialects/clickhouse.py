@@ -87,6 +87,14 @@ DIALECT = Dialect(
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
         "NEAREST_WHOLE": "toInt64(floor({0} + 0.5))",
+        # Two enums are compared by their numbers.
+        "MATCHABLE": (
+            "CAST({0}, if(match(toTypeName({0}), '^(Nullable.|LowCardinality.)*(Enum|FixedString)'), "
+            "'Nullable(String)', toTypeName({0})))"
+        ),
+        "MATCHABLE(symbol)": "CAST({0} AS Nullable(String))",
+        "MATCHABLE(text)": "{0}",
+        "MATCHABLE(not text)": "{0}",
         "SAME_VALUE": "isNotDistinctFrom({0}, {1})",
         # A DateTime is always an instant. The clock is kept as one whose zone is UTC.
         "UTC_CLOCK": "toTimeZone(toDateTime64({0}, 6, 'UTC'), 'UTC')",

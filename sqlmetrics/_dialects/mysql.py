@@ -52,7 +52,7 @@ DIALECT = Dialect(
         "NOT_A_NUMBER": "(1 = 0)",
         "NEAREST_WHOLE": "CAST({0} AS SIGNED)",
         "GROUP_KEY": "{0}, " + _BYTES,
-        "PARTITION_KEY": _BYTES,
+        "PARTITION_KEY": _BYTES + ", {0}",  # the bytes of a FLOAT have six digits
         "SORT_KEY": f"{{0}} IS NULL, CASE WHEN CHARSET({{0}}) <> 'binary' THEN {_BYTES} END, {{0}}",
         "SAME_VALUE": _SAME_BYTES,
         # The bytes alone would leave the index of a join to its other keys, which have few values.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 
@@ -136,5 +137,10 @@ class Postgres(DBAPI):
             message += (
                 ". A product was too small for a double, mostly from a tiny weight or score. Count "
                 "those as 0, as with weight=sm.expr('CASE WHEN w < 1e-30 THEN 0 ELSE w END')."
+            )
+        elif re.search("cannot cast type|cannot be matched|operator does not exist", message):
+            message += (
+                ". Cast the column at fault, as with sm.expr('CAST(id AS TEXT)'), or "
+                "sm.expr('CAST(amount AS NUMERIC)') for money."
             )
         return message

@@ -17,6 +17,7 @@ from sqlmetrics._request.base import Request
 from sqlmetrics._request.groups import Group
 from sqlmetrics._request.metrics import Asked
 from sqlmetrics._request.references import Param, Reference, reference
+from sqlmetrics._request.types import is_partly_text
 from sqlmetrics._run.probes import keys_in
 
 if TYPE_CHECKING:
@@ -188,7 +189,12 @@ class Paired(Side):
             stages[stage] = side.readings
         blanks = {name: "CAST(NULL AS DOUBLE)" for side in sides for name in side.readings}
         readings = blanks | {"decision": "own_class"}
-        given = {"sides": self.prefixes, "pair_keys": self.pair_keys}
+        as_text = [
+            key
+            for key in self.pair_keys
+            if is_partly_text(sql.stages[stage].kinds[key] for stage in stages)
+        ]
+        given = {"sides": self.prefixes, "pair_keys": self.pair_keys, "as_text": as_text}
         sql.add("paired/by_key", self, stages=stages, readings=readings, **given)
 
     def add_areas(

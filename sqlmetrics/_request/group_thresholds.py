@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
@@ -35,12 +36,16 @@ class GroupThresholds:
     def key_names(self) -> list[str]:
         return [f"key_{i}" for i in range(len(self.groups))]
 
-    @property
-    def by_key(self) -> dict[tuple[str | float | None, ...], float]:
-        """The groups' values in their forms. Of two that then agree, the first counts."""
+    def by_key(self, padded: Sequence[bool]) -> dict[tuple[str | float | None, ...], float]:
+        """The groups' values in their forms. Of two that then agree, the first counts.
+
+        A column of fixed width is `padded` in a result, but not once it is cast to text.
+        """
         forms, found = self.forms, dict[tuple[str | float | None, ...], float]()
         for keys, threshold in self.rows:
             found.setdefault(tuple(map(_in_form, keys, forms)), threshold)
+        for values, threshold in list(found.items()) if any(padded) else ():
+            found.setdefault(tuple(map(_unpadded, values, padded)), threshold)
         return found
 
     def grouped_as(self, by: tuple[Group, ...]) -> GroupThresholds:
@@ -129,6 +134,10 @@ def _in_form(key: Key, form: str) -> str | float | None:
     if isinstance(key, Label):
         return key.number if form == "number" else key.text.text
     return key.isoformat(" ") if key else None
+
+
+def _unpadded(value: str | float | None, is_padded: bool) -> str | float | None:
+    return value.rstrip(" \0") if is_padded and isinstance(value, str) else value
 
 
 def _start(key: Key, period: Period) -> datetime | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from sqlmetrics._errors import Error, listing
+from sqlmetrics._errors import Error, listing, warn
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.references import Param, Reference
 
@@ -74,6 +74,20 @@ def reject_repeated_labels(session: Session, q: Request) -> None:
             raise Error(
                 f"The labels table has duplicate keys, which would double rows: {keys_in(found)}. "
                 "Keep one row for each key, as with labels=sm.query(...), or add columns to on=."
+            )
+
+
+def report_unread_times(session: Session, q: Request) -> None:
+    """Where columns have no types, only the values can tell."""
+    reads = [] if session.dialect.is_typed else [(side, *side.reads[0]) for side in q.sides]
+    times = [(t, read[p]) for side, t, read in reads for p in read if p in side.time_parts]
+    for table, column in dict.fromkeys(times):
+        search = SourceProbe(table=table, template="unread_times", read=(("time", column),))
+        if len(found := session.fetch(search)):
+            warn(
+                f"{column!r} holds values that SQLite misreads, or reads as no time: "
+                f"{keys_in(found)}. It knows text such as '2024-01-15 10:00:00+00:00', Unix seconds "
+                "and Julian days. Convert the column with sm.expr(...)."
             )
 
 

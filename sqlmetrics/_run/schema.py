@@ -131,7 +131,8 @@ def _reject_wrong_kind(part: str, role: str, column: object, kind: Kind | None) 
             )
         elif part == "score":
             remedy += "; for predicted classes, use prediction="
-        raise Error(f"The {part} {column!r} holds {holds}, not numbers. {remedy}.")
+        name = "amount" if part.startswith("worth") else part
+        raise Error(f"The {name} {column!r} holds {holds}, not numbers. {remedy}.")
     if role == "period" and kind and kind not in TIMES:
         raise Error(
             f"{'time=' if part.endswith('time') else 'A period'} needs dates or timestamps, but {column!r} holds "

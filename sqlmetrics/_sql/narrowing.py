@@ -21,8 +21,7 @@ from sqlmetrics._sql.stage import (
 from sqlmetrics._sql.trees import Node, call, replaced
 
 _ONE = exp.Literal.number(1)
-_KEY_FUNCTIONS = ("GROUP_KEY", "PARTITION_KEY", "SORT_KEY")
-_MATCHES = ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS")
+_KEY_FUNCTIONS = ("GROUP_KEY", "PARTITION_KEY", "SORT_KEY", "MATCHABLE")
 
 
 def narrow(stage: Stage, stages: Mapping[str, Stage], dialect: Dialect) -> None:
@@ -75,6 +74,8 @@ class _Narrowing:
             return self._kind_of(node.args["ifs"][0].args["true"])
         if isinstance(node, exp.Min | exp.Max | exp.Paren):
             return self._kind_of(node.this)
+        if calls(node, "MATCHABLE"):
+            return self._kind_of(node.expressions[0])
         if isinstance(node, exp.Anonymous) and node.name.startswith("START_OF_"):
             return ["period"]
         return ["text"] if calls(node, "AS_TEXT") else []
@@ -82,12 +83,12 @@ class _Narrowing:
     def _typed(self, node: Node) -> Node:
         if not isinstance(node, exp.Anonymous) or not node.expressions:
             return node
-        if node.name in (*_MATCHES, "SAME_KEY"):
-            self._match_as_text(node)
+        if node.name in ("SAME_GROUP_ACROSS", "SAME_KEY"):
+            self._make_comparable(node)
         first = node.expressions[0]
         if not (kind := self._kind_of(first)):
             # Our own keys are numbers, and never NULL.
-            if node.name in _MATCHES:
+            if node.name in ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS"):
                 return exp.EQ(this=first, expression=node.expressions[1])
             return first if node.name in _KEY_FUNCTIONS else node
         node.set("this", self._dialect.variant(node.name, kind[0]))
@@ -95,11 +96,12 @@ class _Narrowing:
         spelling = self._dialect.spelling(node.name)
         return plain.get(spelling, node) if isinstance(spelling, str) else node
 
-    def _match_as_text(self, match: Node) -> None:
+    def _make_comparable(self, match: Node) -> None:
         """An engine would read text as a number: '007' as 7, and in MySQL any word as 0."""
         sides = match.expressions
-        if is_partly_text(kind for side in sides for kind in self._kind_of(side)):
-            match.set("expressions", [self._typed(call("AS_TEXT", side)) for side in sides])
+        as_text = is_partly_text(kind for side in sides for kind in self._kind_of(side))
+        form = "AS_TEXT" if as_text else "MATCHABLE"
+        match.set("expressions", [self._typed(call(form, side)) for side in sides])
 
 
 def simplified(node: Node) -> Node:

@@ -76,6 +76,76 @@ def test_a_real_meets_only_its_own_integer(site):
 
 
 @pytest.mark.only("mysql", "mariadb")
+def test_floats_that_print_alike_are_groups_of_their_own(on, site):
+    name = site.load(
+        {"y": [1, 0] * 2, "s": [0.9, 0.8, 0.1, 0.2], "g": [1234567] * 2 + [1234568] * 2}
+    )
+    site.execute(f"ALTER TABLE {name} MODIFY g FLOAT")
+    assert_rows(on(name).by_hand("metrics", "roc_auc", by="g"), {"roc_auc": [1.0, 0.0]})
+
+
+SYMBOLS = [("Enum('a', 'b')", "Enum('x', 'b', 'a')"), ("FixedString(3)", "FixedString(2)")]
+
+
+@pytest.mark.only("clickhouse")
+@pytest.mark.parametrize("types", SYMBOLS, ids=["enums", "padded"])
+def test_two_types_of_symbols_meet_by_their_text(on, site, types):
+    def loaded(columns, **kinds):
+        name = site.load(columns)
+        retyped = ", ".join(
+            f"CAST({column} AS {kind}) AS {column}" for column, kind in kinds.items()
+        )
+        site.execute(f"CREATE VIEW {name}_v AS SELECT * REPLACE ({retyped}) FROM {name}")
+        site.loaded[f"{name}_v"] = site.loaded[name] | kinds
+        return f"{name}_v"
+
+    rows = {"k": ["a", "a", "b"], "i": [1, 2, 1], "y": [0, 1, 1], "s": [0.2, 0.1, 0.9]}
+    own, theirs = (loaded(rows, k=kind) for kind in types)
+    for ask in (on(own).call, on(own).by_hand):  # which spell such a group differently
+        assert_rows(ask("drift", on(theirs), bins=[0.5], by="k"), {"n_reference": [2, 1]})
+    assert_rows(on(own).compare(on(theirs), "accuracy", on=["k", "i"]), {"n": [3], "this": [2 / 3]})
+    labelled = on(own, labels=theirs, on=["k", "i"])
+    assert_rows(labelled.metrics(), {"tp": [1], "fn": [1], "tn": [1]})
+    assert_rows(labelled.ranking("k", "mrr"), {"n_queries": [2], "mrr": [0.75]})
+    classes = loaded({"y": ["a", "b", "b"], "p": ["a", "b", "a"]}, y=types[0], p=types[1])
+    many = on(classes, score=None, prediction="p", multiclass=True)
+    assert_rows(
+        many.metrics(["accuracy", "recall_macro"]), {"accuracy": [2 / 3], "recall_macro": [0.75]}
+    )
+
+
+def test_models_pair_on_a_key_that_is_text_in_one_table(on):
+    rows = {"y": [1, 0, 1], "s": [0.9, 0.8, 0.7]}
+    own, theirs = on(rows | {"k": [1, 2, 7]}), on(rows | {"k": ["1", "2", "007"]})
+    if own.site.dialect == "sqlite":
+        pytest.skip("its columns have no types")
+    assert_rows(own.call("compare", theirs, "accuracy", on="k"), {"n": [2], "this": [0.5]})
+
+
+@pytest.mark.only("postgres", "clickhouse")
+def test_padded_groups_find_their_thresholds(on, site):
+    name = site.load({"y": [1, 0] * 2, "s": [0.9, 0.8, 0.3, 0.2], "g": ["DE"] * 2 + ["USA"] * 2})
+    padded = "CHAR(3)" if site.dialect == "postgres" else "FixedString(3)"
+    p = on(sm.query(f"SELECT y, s, CAST(g AS {padded}) AS g FROM {name}"))
+    thresholds = p.call("best_threshold", by="g")
+    assert_rows(p.call("metrics", threshold=thresholds), {"n": [4], "f1": [1.0]})
+
+
+@pytest.mark.only("postgres")
+def test_keys_that_cannot_be_compared_get_a_remedy(site):
+    key = "CAST(md5('a') AS UUID)"
+    own, labels = (
+        sm.query(f"SELECT {key} AS id, 0.9 AS s"),
+        sm.query(f"SELECT {key}::TEXT AS id, 1 AS y"),
+    )
+    p = sm.Predictions(own, label="y", score="s", labels=labels, on="id", con=site.con)
+    with pytest.raises(sm.Error, match="uuid = text") as raised:
+        p.metrics()
+    remedy = sm.expr(str(raised.value).split("'")[1])
+    assert_rows(p.replace(on={remedy: "id"}).metrics(), {"tp": [1]})
+
+
+@pytest.mark.only("mysql", "mariadb")
 def test_a_reference_of_another_collation(on, site):
     theirs = site.load(table("text", copies=(1, 2, 3)))
     site.execute(f"ALTER TABLE {theirs} MODIFY g VARCHAR(9) COLLATE utf8mb4_unicode_ci")

@@ -112,6 +112,33 @@ def test_a_bit_is_zero_or_one(on, site, positive):
     assert_rows(p.replace(score=None, prediction="p").metrics(), COUNTS)
 
 
+@pytest.mark.only("sqlite")
+def test_a_threshold_in_text_is_its_number_or_missing(on):
+    p = on({"y": [1, 1, 1], "s": [0.9, 0.2, 0.9], "cut": ["0.5", "0.5", "NA"]}, threshold="cut")
+    assert_rows(p.metrics(), {"tp": [1], "fn": [1], "n_skipped": [1]})
+    assert p.warned("a missing threshold (1 row)")
+
+
+@pytest.mark.only("sqlite")
+@pytest.mark.parametrize("time", [20240115, 1705276800000, "01/15/2024", "2024-01-15 10:00:00+00"])
+def test_a_time_that_sqlite_cannot_read_is_reported(on, time):
+    p = on({"y": [1], "s": [0.9], "at": [time]})
+    p.call("metrics", by=sm.period("at", "month"))
+    assert p.warned(repr(time), "sm.expr")
+    aged = p.replace(time="at", label_delay=1)
+    aged.call("metrics")
+    assert repr(time) in aged.warnings[0]
+
+
+@pytest.mark.only("sqlite")
+@pytest.mark.parametrize("time", [1705276800, 2460324.5, "2024-01-15 10:00:00+00:00", "", None])
+def test_a_time_that_sqlite_reads_or_that_is_missing_draws_no_warning(on, time):
+    p = on({"y": [1], "s": [0.9], "at": [time]})
+    month = p.call("metrics", by=sm.period("at", "month"))["at"][0]
+    assert month == pd.Timestamp("2024-01-01") if time else pd.isna(month)
+    assert not p.warnings
+
+
 def test_the_count_of_positives_is_not_the_count_of_known_labels(on):
     p = on({"y": [1, 0, 0, 0, 0], "s": [0.5] * 5})
     expected = {"n": [5], "n_skipped": [0], "average_precision": [0.2]}

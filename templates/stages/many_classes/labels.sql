@@ -6,7 +6,7 @@ SELECT *,
     {{ present(reading, part) }} AS has_{{ part }},
     {% if lookup %}{{ found(part ~ "_places") }}
     {% elif t.classes %}CASE {{ part }}_key {% for c in t.classes %}WHEN {{ reading.literal(c) }} THEN {{ loop.index0 }} {% endfor %}END
-    {% else %}CASE WHEN {{ "TRUE" if reading.is_plain(part) else present(reading, part) }} THEN {{ part }} END{% endif %}
+    {% else %}CASE WHEN {{ "TRUE" if reading.is_plain(part) else present(reading, part) }} THEN MATCHABLE({{ part }}) END{% endif %}
     AS {{ part }}_class,
   {% endfor %}
 FROM previous

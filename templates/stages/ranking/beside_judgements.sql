@@ -1,4 +1,4 @@
-{% macro own(key, place) %}{{ "AS_TEXT(%s)" % key if as_text[place] else key }}{% endmacro %}
+{% macro own(key, place) %}{{ "AS_TEXT" if as_text[place] else "MATCHABLE" }}({{ key }}){% endmacro %}
 {% if q.counts_unanswered %}
   WITH
   asked AS (

@@ -8,7 +8,7 @@
 {% else %}
   SELECT *,
     CASE
-      {% for values, threshold in given.by_key.items() %}
+      {% for values, threshold in by_key.items() %}
         WHEN {% for value in values %}
           {{ "AND" if not loop.first }} key_{{ loop.index0 }}
           {% if value is none %}IS NULL

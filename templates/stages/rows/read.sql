@@ -1,7 +1,10 @@
 -- Numbers are widened to doubles, and times are read on a clock in UTC.
 SELECT *, 1 AS n_rows,
   {% for part in t.class_parts %}sm_{{ part }} AS {{ part }},{% endfor %}
-  {% for part in q.number_parts %}AS_DOUBLE(sm_{{ part }}) AS {{ part }}_value,{% endfor %}
+  {% for part in q.number_parts %}
+    {# Elsewhere SQLite's text is an infinity and so reported, but a threshold may be infinite. #}
+    {{ "NUMBER_OR_NULL" if part == "threshold" and not dialect.is_typed else "AS_DOUBLE" }}(sm_{{ part }}) AS {{ part }}_value,
+  {% endfor %}
   {% if t.cluster %}sm_cluster AS cluster_key,{% endif %}
   {% if "time" in t.columns %}UTC_CLOCK(sm_time) AS time_clock,{% endif %}
   {% for group in q.all_groups %}
