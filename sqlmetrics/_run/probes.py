@@ -79,8 +79,14 @@ def reject_repeated_labels(session: Session, q: Request) -> None:
 
 def report_unread_times(session: Session, q: Request) -> None:
     """Where columns have no types, only the values can tell."""
-    reads = [] if session.dialect.is_typed else [(side, *side.reads[0]) for side in q.sides]
-    times = [(t, read[p]) for side, t, read in reads for p in read if p in side.time_parts]
+    if session.dialect.is_typed:
+        return
+    times = [
+        (replace(side.reads[0][0], ages=None), column)  # a range of ages would hide them
+        for side in q.sides
+        for part, column in side.columns.items()
+        if part in side.time_parts
+    ]
     for table, column in dict.fromkeys(times):
         search = SourceProbe(table=table, template="unread_times", read=(("time", column),))
         if len(found := session.fetch(search)):

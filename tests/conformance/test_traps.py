@@ -128,6 +128,9 @@ def test_a_time_that_sqlite_cannot_read_is_reported(on, time):
     aged = p.replace(time="at", label_delay=1)
     aged.call("metrics")
     assert repr(time) in aged.warnings[0]
+    recent = p.replace(time="at")
+    recent.call("check", [{"metric": "n", "at_least": 1, "last_days": 7}])
+    assert repr(time) in recent.warnings[0]
 
 
 @pytest.mark.only("sqlite")
