@@ -40,12 +40,20 @@ def test_tables_in_memory(make):
     assert_rows(evaluate(make(DATA)), EXPECTED)
 
 
+def arrow_in_pandas(table):
+    """pandas 2.0 holds neither structs nor lists of a fixed size."""
+    both = table["both"].cast(pa.list_(pa.float16()))
+    return (
+        table.select(["y", "s"]).append_column("both", both).to_pandas(types_mapper=pd.ArrowDtype)
+    )
+
+
 @pytest.mark.parametrize(
     "make",
     [
         lambda table: table,
         lambda table: table.to_batches()[0],
-        lambda table: table.to_pandas(types_mapper=pd.ArrowDtype),
+        arrow_in_pandas,
         dataset.dataset,
         pl.from_arrow,
     ],
