@@ -116,6 +116,9 @@ FILTERS = {
     "SUM_WHERE": "COALESCE(SUM({0}) FILTER (WHERE {1}), 0)",
 }
 
+# For engines that raise an error where a product underflows.
+TINY_AS_ZERO = "CASE WHEN ABS({0}) < 1e-200 THEN 0 ELSE {0} END"
+
 # For engines whose cast from a long decimal can be one bit off.
 THROUGH_TEXT = "CAST(CAST({0} AS VARCHAR) AS DOUBLE)"
 

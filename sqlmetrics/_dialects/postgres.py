@@ -2,7 +2,13 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlmetrics._dialects.base import FILTERS, GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.base import (
+    FILTERS,
+    GROUPS_BY_EQUALITY,
+    NUMERAL_PATTERN,
+    TINY_AS_ZERO,
+    Dialect,
+)
 from sqlmetrics._dialects.rewrites import unite_with_nothing
 
 
@@ -76,7 +82,7 @@ DIALECT = Dialect(
             "ARRAY[CASE WHEN TRUE THEN {0} ELSE {1} END] = ARRAY[CASE WHEN FALSE THEN {0} ELSE {1} END] "
             "AND COALESCE({0} = {1}, {0} IS NULL AND {1} IS NULL)"
         ),
-        "UNLESS_TINY": "CASE WHEN ABS({0}) < 1e-200 THEN 0 ELSE {0} END",
+        "UNLESS_TINY": TINY_AS_ZERO,
         "NOT_A_NUMBER": "({0} = 'NaN')",
         "SORT_KEY": (
             "CASE WHEN CAST(pg_typeof({0}) AS TEXT) IN ('text', 'character varying', 'character') "

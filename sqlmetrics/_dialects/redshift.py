@@ -1,4 +1,4 @@
-from sqlmetrics._dialects.base import GROUPS_BY_EQUALITY, NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.base import GROUPS_BY_EQUALITY, NUMERAL_PATTERN, TINY_AS_ZERO, Dialect
 from sqlmetrics._dialects.rewrites import trailing_spaces_count, typed_text_literals
 
 # A boolean cannot be cast to text, except by way of SUPER. A time cannot be cast to SUPER.
@@ -32,6 +32,7 @@ DIALECT = Dialect(
             f"CAST(CASE WHEN {_TEXT} ~ '{NUMERAL_PATTERN}|^NaN$' THEN {_TEXT} END "
             "AS DOUBLE PRECISION)"
         ),
+        "UNLESS_TINY": TINY_AS_ZERO,
         "NOT_A_NUMBER": "({0} = CAST('NaN' AS DOUBLE PRECISION))",
         **GROUPS_BY_EQUALITY,
         "SAME_GROUP": _EQUAL_OR_NULL,
