@@ -87,10 +87,10 @@ DIALECT = Dialect(
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
         "NEAREST_WHOLE": "toInt64(floor({0} + 0.5))",
-        # Two enums are compared by their numbers.
+        # Two enums are compared by their numbers. Dashboards could not parse a CAST to such a type.
         "MATCHABLE": (
-            "CAST({0}, if(match(toTypeName({0}), '^(Nullable.|LowCardinality.)*(Enum|FixedString)'), "
-            "'Nullable(String)', toTypeName({0})))"
+            "accurateCast({0}, if(match(toTypeName({0}), "
+            "'^(Nullable.|LowCardinality.)*(Enum|FixedString)'), 'Nullable(String)', toTypeName({0})))"
         ),
         "MATCHABLE(symbol)": "CAST({0} AS Nullable(String))",
         "MATCHABLE(text)": "{0}",
