@@ -18,6 +18,7 @@ Spelling: TypeAlias = str | Callable[..., str]
 FUNCTIONS: Mapping[str, Spelling | None] = {
     # The user's number as a double.
     "AS_DOUBLE": "CAST({0} AS DOUBLE)",
+    "AS_THRESHOLD": None,  # the same for a threshold, which may be infinite
     # A value of any type as text; and as something that equals only the very same text.
     "AS_TEXT": "CAST({0} AS VARCHAR)",
     "EXACT_TEXT": None,
@@ -47,9 +48,10 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # The same for a join by groups, in a form that the engine can hash or index. Any other would
     # compare each pair of groups.
     "SAME_GROUP": None,
-    "SAME_GROUP_ACROSS": None,  # two tables, whose texts may have different collations
-    # Keys of a join, where NULL matches nothing. This and the last may compare two types.
+    "SAME_GROUP_ACROSS": None,  # two tables, whose types or collations may differ
+    # Keys of a join, where NULL matches nothing.
     "SAME_KEY": "{0} = {1}",
+    "SAME_KEY_ACROSS": None,
     # A value that is to meet those of another column. An enum or padded text must do so as text.
     "MATCHABLE": "{0}",
     # A number that someone has typed into the statement, with its last digit intact.
@@ -91,6 +93,8 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
 # Where a dialect does not spell the first, it is the second.
 _OTHERWISE = {
     "EXACT_TEXT": "AS_TEXT",
+    "AS_THRESHOLD": "AS_DOUBLE",
+    "SAME_KEY_ACROSS": "SAME_KEY",
     "SAME_GROUP_ACROSS": "SAME_GROUP",
     "SAME_GROUP": "SAME_VALUE",
 }

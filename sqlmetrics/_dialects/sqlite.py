@@ -12,6 +12,9 @@ from sqlmetrics._dialects.base import Dialect, with_exponent
 from sqlmetrics._dialects.rewrites import unite_with_nothing
 from sqlmetrics._dialects.zones import offset_seconds
 
+# Beside a REAL, text is converted only if all of it spells a number.
+_NUMBER_OR_NULL = "CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) END"
+
 
 def _double(value: float) -> str:
     """SQLite reads a few decimal literals one bit off; those are built from exact parts."""
@@ -64,9 +67,9 @@ DIALECT = Dialect(
         "AS_DOUBLE": (
             "CASE WHEN typeof({0}) IN ('text', 'blob') THEN 9e999 ELSE CAST({0} AS REAL) END"
         ),
+        "AS_THRESHOLD": _NUMBER_OR_NULL,  # where an infinity would pass unreported
         "AS_TEXT": "(CAST({0} AS TEXT) COLLATE BINARY)",
-        # Beside a REAL, text is converted only if all of it spells a number.
-        "NUMBER_OR_NULL": "CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) END",
+        "NUMBER_OR_NULL": _NUMBER_OR_NULL,
         "LARGEST": _largest,
         "NOT_A_NUMBER": "(1 = 0)",
         "GROUP_KEY": "{0} COLLATE BINARY",

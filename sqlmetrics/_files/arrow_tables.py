@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from sqlmetrics._files.layout import key
+from sqlmetrics._files.layout import kept
 
 
 def tidied(table: Any, wanted: Collection[str] | None) -> Any:
@@ -15,8 +15,8 @@ def tidied(table: Any, wanted: Collection[str] | None) -> Any:
         return table
     from pyarrow import dataset
 
-    if wanted is not None and (keys := set(map(key, wanted))) <= {key(f.name) for f in fields}:
-        fields = [field for field in fields if key(field.name) in keys]
+    names = set(kept(table.schema.names, wanted))
+    fields = [field for field in fields if field.name in names]
     rows = table if isinstance(table, dataset.Dataset) else dataset.dataset(table)
     return rows.scanner({f.name: dataset.field(f.name).cast(widened(f.type)) for f in fields})
 

@@ -9,7 +9,7 @@ import duckdb
 import pandas as pd
 
 from sqlmetrics._files.arrow_tables import widened
-from sqlmetrics._files.layout import key
+from sqlmetrics._files.layout import kept
 
 _NULLABLE = {"boolean": "boolean", "integer": "Int64", "empty": "Float64"}
 _REALS = ("floating", "mixed-integer-float", "decimal")
@@ -22,8 +22,8 @@ def tidied(frame: pd.DataFrame, wanted: Collection[str] | None) -> pd.DataFrame:
     if any(frame.index.names):
         frame = frame.reset_index([n for n in frame.index.names if n and n not in frame.columns])
     frame = frame.rename(columns=str)
-    if wanted is not None and {key(name) for name in wanted} <= set(map(key, frame.columns)):
-        frame = frame.loc[:, [key(name) in map(key, wanted) for name in frame.columns]]
+    if len(names := kept(frame.columns, wanted)) < frame.shape[1]:
+        frame = frame.loc[:, frame.columns.isin(names)]
     columns = [_tidied(frame.iloc[:, position]) for position in range(frame.shape[1])]
     return pd.concat(columns, axis="columns") if any(map(_is_awkward, frame.dtypes)) else frame
 

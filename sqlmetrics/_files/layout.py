@@ -33,6 +33,13 @@ def key(name: str) -> str:
     return name.strip().casefold()
 
 
+def kept(names: Collection[str], wanted: Collection[str] | None) -> list[str]:
+    """The wanted columns; or all if one is missing, so that the error can list them."""
+    keys = set(map(key, names if wanted is None else wanted))
+    is_whole = keys <= set(map(key, names))
+    return [name for name in names if key(name) in keys or not is_whole]
+
+
 def sniff(path: Path, files: Files, wanted: Collection[str], *, whole: bool = False) -> Layout:
     encoding = files.encoding or decoding.guess(path, whole=whole)
     head = list(islice(decoding.lines(path, encoding), _HEAD + (files.header_row or 0)))

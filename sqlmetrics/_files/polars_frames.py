@@ -8,17 +8,15 @@ from typing import Any
 
 from sqlmetrics._errors import Error
 from sqlmetrics._files import arrow_tables, quoting
-from sqlmetrics._files.layout import key
+from sqlmetrics._files.layout import kept, key
 
 _WIDE = re.compile(r"U?Int128")
 
 
 def tidied(frame: Any, wanted: Collection[str] | None) -> Any:
     """As Arrow. With `wanted`, only those columns are kept. The user's frame is not changed."""
-    schema = frame.lazy().collect_schema()
-    if wanted is not None and (keys := set(map(key, wanted))) <= set(map(key, schema)):
-        frame = frame.drop([name for name in schema if key(name) not in keys])
-    frame = frame.lazy().collect()
+    names = frame.lazy().collect_schema().names()
+    frame = frame.lazy().drop(set(names) - set(kept(names, wanted))).collect()
     wide = [name for name, kind in frame.schema.items() if _WIDE.search(repr(kind))]
     try:
         table = frame.with_columns(_narrowed(frame[name]) for name in wide).to_arrow()

@@ -17,8 +17,8 @@ from sqlmetrics._request.base import Request
 from sqlmetrics._request.groups import Group
 from sqlmetrics._request.metrics import Asked
 from sqlmetrics._request.references import Param, Reference, reference
-from sqlmetrics._request.types import is_partly_text
 from sqlmetrics._run.probes import keys_in
+from sqlmetrics._sql.narrowing import common_form
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -189,12 +189,8 @@ class Paired(Side):
             stages[stage] = side.readings
         blanks = {name: "CAST(NULL AS DOUBLE)" for side in sides for name in side.readings}
         readings = blanks | {"decision": "own_class"}
-        as_text = [
-            key
-            for key in self.pair_keys
-            if is_partly_text(sql.stages[stage].kinds[key] for stage in stages)
-        ]
-        given = {"sides": self.prefixes, "pair_keys": self.pair_keys, "as_text": as_text}
+        forms = {k: common_form(sql.stages[s].kinds[k] for s in stages) for k in self.pair_keys}
+        given = {"sides": self.prefixes, "pair_keys": self.pair_keys, "forms": forms}
         sql.add("paired/by_key", self, stages=stages, readings=readings, **given)
 
     def add_areas(

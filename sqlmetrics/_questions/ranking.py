@@ -14,8 +14,8 @@ from sqlmetrics._request.base import confidence
 from sqlmetrics._request.groups import By, Group, groups
 from sqlmetrics._request.metrics import Metrics
 from sqlmetrics._request.references import Expr, Param, Reference
-from sqlmetrics._request.types import is_partly_text
 from sqlmetrics._run.probes import SourceProbe, keys_in
+from sqlmetrics._sql.narrowing import common_form
 
 if TYPE_CHECKING:
     from sqlmetrics._run.session import Checks, Session
@@ -132,14 +132,11 @@ class Ranking(Question):
         )
         ours = [sql.kinds(self)[key] for key in self.query_keys]
         kinds = zip(ours, (sql.kinds(judged)[key] for key in judged.keys), strict=True)
-        # A union needs one type, too.
-        as_text = list(map(is_partly_text, kinds))
+        forms = list(map(common_form, kinds))
         self.table.judgements.add_rows(sql, judged)
         sql.add("ranking/ideal", judged)
-        sql.add("ranking/judgements", judged, asked=self, as_text=as_text)
-        sql.add(
-            "ranking/beside_judgements", self, keys=self.list_keys, lists=lists, as_text=as_text
-        )
+        sql.add("ranking/judgements", judged, asked=self, forms=forms)
+        sql.add("ranking/beside_judgements", self, keys=self.list_keys, lists=lists, forms=forms)
 
     def add_single_rows(self, sql: Pipeline) -> Question:
         sql.resume("units", self)

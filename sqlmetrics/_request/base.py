@@ -70,6 +70,13 @@ class Request:
         return (*self.groups, *(by_group.groups if by_group else ()))
 
     @property
+    def tuned_keys(self) -> list[str]:
+        """The names inside the SQL of the groups that have thresholds of their own."""
+        by_group = self.decision and self.decision.by_group
+        tuned = enumerate(by_group.groups if by_group else (), len(self.groups) + 1)
+        return [f"group_{i}" for i, _ in tuned]
+
+    @property
     def columns(self) -> dict[str, Reference | Param]:
         """Every column that is read, by the part that it plays."""
         found: dict[str, Reference | Param] = {**self.table.columns}

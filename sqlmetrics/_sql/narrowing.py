@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sqlglot import exp
 
@@ -28,6 +28,14 @@ def narrow(stage: Stage, stages: Mapping[str, Stage], dialect: Dialect) -> None:
     first, *others = [_Narrowing(s, stages, dialect).apply(stage) for s in reversed(stage.selects)]
     # In a union, a column is constant only if each branch gives it that value.
     stage.constants = {n: c for n, c in first.items() if all(o.get(n) == c for o in others)}
+
+
+def common_form(kinds: Iterable[Kind | None]) -> str:
+    """The function that lets columns of these kinds meet, in a join or a union.
+
+    An engine would read text as a number: '007' as 7, and in MySQL any word as 0.
+    """
+    return "AS_TEXT" if is_partly_text(kinds) else "MATCHABLE"
 
 
 class _Narrowing:
@@ -83,7 +91,7 @@ class _Narrowing:
     def _typed(self, node: Node) -> Node:
         if not isinstance(node, exp.Anonymous) or not node.expressions:
             return node
-        if node.name in ("SAME_GROUP_ACROSS", "SAME_KEY"):
+        if node.name in ("SAME_GROUP_ACROSS", "SAME_KEY_ACROSS"):
             self._make_comparable(node)
         first = node.expressions[0]
         if not (kind := self._kind_of(first)):
@@ -97,10 +105,8 @@ class _Narrowing:
         return plain.get(spelling, node) if isinstance(spelling, str) else node
 
     def _make_comparable(self, match: Node) -> None:
-        """An engine would read text as a number: '007' as 7, and in MySQL any word as 0."""
         sides = match.expressions
-        as_text = is_partly_text(kind for side in sides for kind in self._kind_of(side))
-        form = "AS_TEXT" if as_text else "MATCHABLE"
+        form = common_form(kind for side in sides for kind in self._kind_of(side))
         match.set("expressions", [self._typed(call(form, side)) for side in sides])
 
 

@@ -4,7 +4,7 @@ stacked AS (
   {% for stage, present in stages.items() %}
     {% set is_first = loop.first %}
     {{ "UNION ALL" if not is_first }}
-    SELECT {{ keys }} {% for key in pair_keys %}{{ "AS_TEXT" if key in as_text else "MATCHABLE" }}({{ key }}) AS {{ key }},{% endfor %}
+    SELECT {{ keys }} {% for key in pair_keys %}{{ forms[key] }}({{ key }}) AS {{ key }},{% endfor %}
       {{ loop.index0 }} AS side,
       {% for name, blank in readings.items() %}{{ "own_" ~ name if name in present else blank }} AS own_{{ name }},{% endfor %}
       {{ "weight" if is_first else "CAST(NULL AS DOUBLE)" }} AS weight,

@@ -1,4 +1,4 @@
-{% macro own(key, place) %}{{ "AS_TEXT" if as_text[place] else "MATCHABLE" }}({{ key }}){% endmacro %}
+{% macro own(key, place) %}{{ forms[place] }}({{ key }}){% endmacro %}
 {% if q.counts_unanswered %}
   WITH
   asked AS (

@@ -4,4 +4,4 @@ SELECT *,
   COALESCE(theirs.copies, 1) > 1 AS has_rival_labels
 FROM {{ own }} AS own
 LEFT JOIN single_labels AS theirs ON TRUE
-  {% for key in keys %} AND SAME_KEY(own.{{ key }}, theirs.{{ key }}){% endfor %}
+  {% for key in keys %} AND SAME_KEY_ACROSS(own.{{ key }}, theirs.{{ key }}){% endfor %}

@@ -2,8 +2,7 @@
 SELECT *, 1 AS n_rows,
   {% for part in t.class_parts %}sm_{{ part }} AS {{ part }},{% endfor %}
   {% for part in q.number_parts %}
-    {# AS_DOUBLE reads SQLite's text as an infinity, which is refused in a score but not in a threshold. #}
-    {{ "NUMBER_OR_NULL" if part == "threshold" and not dialect.is_typed else "AS_DOUBLE" }}(sm_{{ part }}) AS {{ part }}_value,
+    {{ "AS_THRESHOLD" if part == "threshold" else "AS_DOUBLE" }}(sm_{{ part }}) AS {{ part }}_value,
   {% endfor %}
   {% if t.cluster %}sm_cluster AS cluster_key,{% endif %}
   {% if "time" in t.columns %}UTC_CLOCK(sm_time) AS time_clock,{% endif %}

@@ -2,7 +2,7 @@
 -- The groups that have their own thresholds, in the form in which those name them.
 SELECT *,
   {% for form in q.decision.by_group.forms %}
-    {% set part = "group_" ~ (q.groups | length + loop.index) %}
+    {% set part = q.tuned_keys[loop.index0] %}
     {% if form == "time" %}UTC_CLOCK({{ part }})
     {% elif form == "number" %}{{ as_number(dialect, part, kinds[part]) }}
     {% else %}EXACT_TEXT({{ part }}){% endif %}
