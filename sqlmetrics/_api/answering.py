@@ -13,7 +13,7 @@ from sqlmetrics._questions.base import Question
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.table import Table
 from sqlmetrics._request.types import Kind
-from sqlmetrics._run import probes, schema
+from sqlmetrics._run import probes, schema, vetting
 from sqlmetrics._run.session import Place, Session, with_session
 
 
@@ -28,8 +28,7 @@ def answer(question: Question, place: Place, others: Mapping[str, Place]) -> pd.
     def work(session: Session, attached: Question) -> pd.DataFrame:
         for side in attached.sides:
             schema.inspect(session, side)
-        probes.reject_repeated_labels(session, attached)
-        probes.report_unread_times(session, attached)
+        vetting.vet_sources(session, attached)
         return attached.answer(session)
 
     return with_session(question, place, work)

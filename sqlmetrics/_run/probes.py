@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from sqlmetrics._errors import Error, listing, warn
+from sqlmetrics._errors import listing
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.references import Param, Reference
 
@@ -66,35 +66,6 @@ def repeated_keys(q: Request) -> SourceProbe:
     """Some keys that a table of labels holds more than once."""
     keys = tuple((f"key_{i}", theirs) for i, (_, theirs) in enumerate(q.table.on, 1))
     return SourceProbe(table=q.table.of_labels, template="repeated_keys", read=keys)
-
-
-def reject_repeated_labels(session: Session, q: Request) -> None:
-    for search in dict.fromkeys(repeated_keys(side) for side in q.sides if side.table.labels):
-        if len(found := session.fetch(search)):
-            raise Error(
-                f"The labels table has duplicate keys, which would double rows: {keys_in(found)}. "
-                "Keep one row for each key, as with labels=sm.query(...), or add columns to on=."
-            )
-
-
-def report_unread_times(session: Session, q: Request) -> None:
-    """Where columns have no types, only the values can tell."""
-    if session.dialect.is_typed:
-        return
-    times = [
-        (replace(side.reads[0][0], ages=None), column)  # a range of ages would hide them
-        for side in q.sides
-        for part, column in side.columns.items()
-        if part in side.time_parts
-    ]
-    for table, column in dict.fromkeys(times):
-        search = SourceProbe(table=table, template="unread_times", read=(("time", column),))
-        if len(found := session.fetch(search)):
-            warn(
-                f"{column!r} holds values that SQLite misreads, or reads as no time: "
-                f"{keys_in(found)}. It knows text such as '2024-01-15 10:00:00+00:00', Unix seconds "
-                "and Julian days. Convert the column with sm.expr(...)."
-            )
 
 
 def keys_in(found: pd.DataFrame) -> str:

@@ -122,6 +122,20 @@ def test_models_pair_on_a_key_that_is_text_in_one_table(on):
     assert_rows(own.call("compare", theirs, "accuracy", on="k"), {"n": [2], "this": [0.5]})
 
 
+@pytest.mark.only("duckdb", "postgres", "mysql")
+@pytest.mark.parametrize("kinds", [(int, float), (float, int)])
+def test_keys_that_have_lost_digits_draw_a_warning(on, kinds):
+    rows = {"y": [1, 0], "s": [0.9, 0.8]}
+    own, theirs = (on(rows | {"k": [kind(1), kind(2**53 + 1)]}) for kind in kinds)
+    labelled = own.replace(labels=theirs.p._table.source.name, on="k")
+    labelled.call("metrics")
+    assert "too large to keep every digit" in labelled.warnings[0]
+    own.call("compare", theirs, "accuracy", on="k")
+    assert "too large to keep every digit" in own.warnings[0]
+    assert_rows(own.call("compare", theirs, "accuracy", on="s"), {"n": [2]})
+    assert not own.warnings
+
+
 @pytest.mark.only("postgres", "clickhouse")
 def test_padded_groups_find_their_thresholds(on, site):
     name = site.load({"y": [1, 0] * 2, "s": [0.9, 0.8, 0.3, 0.2], "g": ["DE"] * 2 + ["USA"] * 2})
