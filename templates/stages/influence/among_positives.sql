@@ -18,7 +18,7 @@ WITH
   {{ model }}_placed AS (
     -- The weight of the positives that each row outscores.
     -- Every step has its row, so FULL adds none. It keeps DuckDB from a nested loop where it expects few rows.
-    SELECT *, COALESCE(CASE WHEN step.level = own.{{ model }}_score THEN step.up_to - step.size / 2 ELSE step.up_to END, 0) AS {{ model }}_place
+    SELECT *, COALESCE(CASE WHEN step.level = own.{{ model }}_score THEN step.up_to - step.size / 2.0 ELSE step.up_to END, 0) AS {{ model }}_place
     FROM previous AS own ASOF FULL JOIN {{ model }}_steps AS step ON own.{{ model }}_score >= step.level
   ),
 {% endfor %}
@@ -28,7 +28,7 @@ WITH
   ),
   {{ model }}_rivals AS (
     -- The weight of the negatives that a positive in each place outscores.
-    SELECT *, CAST(SUM(rivals) OVER (ORDER BY place {{ so_far }}) AS DOUBLE) - rivals / 2 AS beaten FROM previous
+    SELECT *, CAST(SUM(rivals) OVER (ORDER BY place {{ so_far }}) AS DOUBLE) - rivals / 2.0 AS beaten FROM previous
   ),
 {% endfor %}
   positive_rows AS (SELECT * FROM {{ placed }} WHERE truth = 1)
