@@ -94,7 +94,7 @@ class Paired(Side):
             if loss := metric.entry.skill_of:
                 raise Error(f"{metric.name.text} ranks models as {loss} does. Compare that.")
             if metric.bins or metric.needs_amounts or metric.family == "answers":
-                raise Error(f"compare cannot pair {metric.name.text}. Ask metrics() of each model.")
+                raise Error(f"We cannot pair {metric.name.text}. Ask metrics() of each model.")
         for other in (side.table for side in self.others):
             if not self.on and not self.table.has_rows_of(other):
                 raise Error("The models are in different rows. Name the key that pairs them: on=.")
@@ -239,7 +239,9 @@ class Paired(Side):
                 f"{examples()}. Both must be judged against the same labels."
             )
         if checks["unpaired"]:
-            warn(self.skipped(counted(checks["unpaired"], "row")))
+            abstains = any(side.table.abstain for side in self.sides)
+            note = " An abstention is no prediction." * abstains
+            warn(self.skipped(counted(checks["unpaired"], "row")) + note)
         influence.report_clusters(self, checks)
 
     def skipped(self, rows: str) -> str:

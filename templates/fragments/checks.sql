@@ -11,9 +11,9 @@ SUM_WHERE(n_rows, NOT ({{ used }}) {{ "AND NOT is_abstained" if t.abstain }}) AS
 {% if q.decision and q.decision.varies %}SUM_WHERE(n_rows, lacks_threshold) AS check_no_threshold,{% endif %}
 {% if t.abstain %}SUM_WHERE(n_rows, is_abstained) AS check_abstained,{% endif %}
 {% if t.class_list or (t.score and kinds.score == "nested") %}MAX(wrong_length) AS check_wrong_length,{% endif %}
-{% if t.multiclass and t.prediction and t.label and not t.abstain and kinds.prediction in ["text", "symbol", none] %}
+{% if t.multiclass and t.prediction and t.label and not t.band and kinds.prediction in ["text", "symbol", none] %}
   {% for part in t.class_parts %}
-    MIN(CASE WHEN LOWER(AS_TEXT({{ part }})) IN ('unsure', 'uncertain', 'abstain', 'undecided') THEN AS_TEXT({{ part }}) END) AS check_unsure_{{ part }},
+    MIN(CASE WHEN LOWER(AS_TEXT({{ part }})) IN ({% if t.abstain %}LOWER({{ t.abstain.text }}){% else %}'unsure', 'uncertain', 'abstain', 'undecided'{% endif %}) THEN AS_TEXT({{ part }}) END) AS check_unsure_{{ part }},
   {% endfor %}
 {% endif %}
 {% if t.waits_for_labels %}SUM_WHERE(n_rows, is_young) AS check_young,{% endif %}

@@ -1,7 +1,8 @@
 {% from "fragments/values.sql" import value %}
 {% set m = q.metrics[0] %}
+{% set size = "n + n_abstained" if m.family == "answers" else "n" %}
 WITH
-figures AS (SELECT *, {{ value(q, m) }} AS figure FROM previous WHERE slice_number = 0 OR n >= {{ q.min_rows }}),
+figures AS (SELECT *, {{ value(q, m) }} AS figure FROM previous WHERE slice_number = 0 OR {{ size }} >= {{ q.min_rows }}),
 slices AS (
   -- Each slice beside the figure of its whole group.
   SELECT *, slice_number = 0 AS is_first_copy, ONE_IF(figure IS NULL) AS is_undefined,
@@ -11,7 +12,7 @@ slices AS (
 SELECT
   CASE slice_number {% for s in q.slices %}WHEN {{ loop.index }} THEN {{ text(s.name.text) }} {% endfor %}END AS "slice_column",
   slice_value AS "slice_value",
-  CAST(n AS BIGINT) AS "n",
+  CAST({{ size }} AS BIGINT) AS "n",
   figure AS {{ m.name }},
   overall AS "overall"
 FROM slices

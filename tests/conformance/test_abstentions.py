@@ -65,3 +65,22 @@ def test_the_advice_on_a_third_prediction_names_abstain(on):
 def test_a_method_that_cannot_allow_for_a_band_says_so(method):
     with pytest.raises(sm.Error, match=r"p.replace\(abstain=None\)"):
         getattr(sm.Predictions("t", label="y", score="s", abstain=(0.4, 0.6)).sql(), method)()
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_the_rows_behind_a_coverage_include_abstentions(on, weight):
+    rows = {"g": list("aabbbb"), "y": [0, 1] * 3, "s": [0.1, 0.9, 0.9, 0.5, 0.5, 0.5], "w": [2] * 6}
+    p = on(rows, abstain=(0.4, 0.6), weight=weight)
+    expected = {"slice_value": ["b", "a"], "n": [4, 2], "coverage": [0.25, 1.0]}
+    assert_rows(p.slices("g", "coverage", min_rows=2), expected)
+    checks = [{"metric": m, "at_least": 0.5, "min_rows": 2} for m in ("coverage", "accuracy")]
+    expected = {"g": ["a", "a", "b"], "n": [2, 2, 4], "passed": [True, True, False]}
+    assert_rows(p.check(checks, by="g"), expected)
+
+
+def test_an_abstention_in_another_case_draws_a_warning(on):
+    p = on({"y": ["a", "b"], "p": ["a", "Skip"]}, prediction="p", multiclass=True, abstain="skip")
+    p.call("metrics")
+    assert p.warned("abstain='Skip'")
+    (p := p.replace(abstain="Skip")).call("metrics")
+    assert not p.warnings

@@ -11,8 +11,12 @@
   {% if check.has_rival %}"other" {{ "-" if check.is_floor else "+" }} {{ check.limit }}
   {% elif check.dummies %}dummy_{{ j }}{% else %}{{ check.limit }}{% endif %}
 {% endmacro %}
-{% set is_audit = checks[0].figure == "label_coverage" %}
-{% set size = '"n_rows"' ~ ' - "too_young"' * checks[0].question.table.waits_for_labels if is_audit else '"n"' %}
+{% macro rows_behind(check) %}
+  {% if check.figure == "label_coverage" %}"n_rows" {{ '- "too_young"' if check.question.table.waits_for_labels }}
+  {% elif check.figure or check.dummies or check.question.metrics[0].family != "answers" %}"n"
+  {% else %}"n" + "n_abstained"{% endif %}
+{% endmacro %}
+{% set size = pick(checks, rows_behind) if checks[0].question.table.abstain else rows_behind(checks[0]) %}
 -- The observed value and the bound of each of these checks, in each group.
 SELECT
   {% for key, own in groups.items() %}{{ own }} AS {{ key }},{% endfor %}
