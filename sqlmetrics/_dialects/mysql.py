@@ -20,8 +20,8 @@ def _read_timestamps_in_utc(tree: Any) -> Any:
 
 
 def _string(literal: Any) -> Any:
-    """With NO_BACKSLASH_ESCAPES in sql_mode, an escape would be read as two characters."""
-    if "\\" not in literal.sql("mysql"):
+    """An escape depends on sql_mode, and a letter beyond ASCII on the connection's character set."""
+    if literal.name.isascii() and "\\" not in literal.sql("mysql"):
         return literal
     return exp.Var(this=f"_utf8mb4 X'{literal.name.encode().hex()}'")
 
@@ -42,12 +42,13 @@ DIALECT = Dialect(
     functions={
         "AS_TEXT": "CONVERT({0} USING utf8mb4)",
         "EXACT_TEXT": "CAST(CONVERT({0} USING utf8mb4) AS BINARY)",
-        # A BIT(1) is one raw byte.
+        # A BIT(1) is one raw byte. An ENUM would be cast to its position.
         "NUMBER_OR_NULL": (
             "CASE CAST({0} AS BINARY) WHEN '0' THEN 0 WHEN '1' THEN 1 "
             "WHEN X'00' THEN 0 WHEN X'01' THEN 1 ELSE "
             f"CASE WHEN CONVERT({{0}} USING utf8mb4) REGEXP '{NUMERAL_PATTERN}' "
-            "THEN CAST({0} AS DOUBLE) END END"
+            "THEN CASE WHEN CHARSET({0}) = 'binary' THEN CAST({0} AS DOUBLE) "
+            "ELSE CAST(CONVERT({0} USING utf8mb4) AS DOUBLE) END END END"
         ),
         "NOT_A_NUMBER": "(1 = 0)",
         "NEAREST_WHOLE": "CAST({0} AS SIGNED)",
@@ -67,7 +68,7 @@ DIALECT = Dialect(
         "UTC_CLOCK": "CAST({0} AS DATETIME(6))",
         # CONVERT_TZ gives NULL unless the server has loaded its zone tables.
         "ZONE_CLOCK": lambda t, zone: f"TIMESTAMPADD(SECOND, {offset_seconds(t, zone)}, {t})",
-        "CLOCK_AT": "CAST({0} AS DATETIME)",
+        "CLOCK_AT": "CAST({0} AS DATETIME(6))",
         "CLOCK_AGO": "TIMESTAMPADD(SECOND, -{0}, UTC_TIMESTAMP(6))",
         "HOLDS_DATE": "CHAR_LENGTH({0}) = 10",
         "START_OF_HOUR": "TIMESTAMPADD(HOUR, HOUR({0}), CAST(DATE({0}) AS DATETIME))",

@@ -55,14 +55,15 @@ DIALECT = Dialect(
             "ELSE TRY_CAST(CAST({0} AS STRING) AS DOUBLE) END"
         ),
         "SAME_VALUE": "({0} <=> {1})",
+        # Whether a plain TIMESTAMP has a zone depends on a setting.
         "UTC_CLOCK": (
             "CASE WHEN typeof({0}) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' "
-            "+ unix_seconds(CAST({0} AS TIMESTAMP)) * INTERVAL '1' SECOND "
+            "+ unix_micros(CAST({0} AS TIMESTAMP_LTZ)) * INTERVAL '0.000001' SECOND "
             "ELSE CAST({0} AS TIMESTAMP_NTZ) END"
         ),
         "UTC_DAY": (
             "CASE WHEN typeof({0}) = 'timestamp' "
-            "THEN date_from_unix_date(CAST(FLOOR(unix_seconds(CAST({0} AS TIMESTAMP)) / 86400) AS INT)) "
+            "THEN date_from_unix_date(CAST(FLOOR(unix_seconds(CAST({0} AS TIMESTAMP_LTZ)) / 86400) AS INT)) "
             "ELSE CAST({0} AS DATE) END"
         ),
         "ZONE_CLOCK": "convert_timezone('UTC', {1}, {0})",

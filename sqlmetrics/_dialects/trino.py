@@ -22,6 +22,13 @@ DIALECT = Dialect(
         "UTC_CLOCK(timestamp)": "CAST({0} AS TIMESTAMP(9))",
         "UTC_CLOCK(timestamptz)": "CAST({0} AT TIME ZONE 'UTC' AS TIMESTAMP(9))",
         "NUMBER_OR_NULL": "TRY_CAST(CAST({0} AS VARCHAR) AS DOUBLE)",
+        # A cast would leave a REAL six digits.
+        "NUMBER_OR_NULL(number)": "TRY_CAST(format('%s', {0}) AS DOUBLE)",
+        # A cast keeps the padding of a CHAR. Uncast, it equals text with or without that.
+        "AS_TEXT(symbol)": "RTRIM(CAST({0} AS VARCHAR))",
+        "EXACT_TEXT(symbol)": "{0}",
+        "EXACT_TEXT": "CAST({0} AS VARCHAR)",
+        "CLOCK_AT": "CAST({0} AS TIMESTAMP(6))",
         "TYPED_NUMBER": THROUGH_TEXT,
         "ANY_TIME": "CAST({0} AS TIMESTAMP)",
         **GROUPS_BY_EQUALITY,

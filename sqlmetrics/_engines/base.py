@@ -33,6 +33,9 @@ class Engine(ABC):
         """The dialect in which to write for this connection, as it is set up."""
         return _dialects.named(self.dialect)
 
+    def vet_zones(self) -> None:  # noqa: B027
+        """Raises if a setting would spoil the conversion of times to a zone."""
+
     def without_secrets(self, message: str) -> str:
         return redacted(message, self.secrets)
 

@@ -43,6 +43,14 @@ class DuckDB(Engine):
     def spelling(self) -> Dialect:
         return UNDER_COLLATION if self._collation else super().spelling()
 
+    def vet_zones(self) -> None:
+        ((calendar,),) = self.rows("SELECT current_setting('Calendar')")
+        if calendar != "gregorian":
+            raise Error(
+                f"DuckDB would convert time zones by this connection's {calendar} calendar, and "
+                "give wrong periods. Run SET Calendar = 'gregorian' before the call."
+            )
+
     def fetch(self, sql: str) -> pd.DataFrame:
         with translated(sql):
             if self._has_lossy_columns:

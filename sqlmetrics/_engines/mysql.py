@@ -12,8 +12,11 @@ _SETTINGS = {
     "sql_select_limit": str(2**64 - 1),
     # Sorting, and so a window's partitions, looks only at this many bytes of a text.
     "max_sort_length": "CAST(GREATEST(@@session.max_sort_length, 1024) AS UNSIGNED)",
-    # It would read NOT a IS NULL as (NOT a) IS NULL.
-    "sql_mode": "REPLACE(@@session.sql_mode, 'HIGH_NOT_PRECEDENCE', '')",
+    # One would read NOT a IS NULL as (NOT a) IS NULL, and the other add spaces to labels.
+    "sql_mode": (
+        "REPLACE(REPLACE(@@session.sql_mode, 'HIGH_NOT_PRECEDENCE', ''), "
+        "'PAD_CHAR_TO_FULL_LENGTH', '')"
+    ),
 }
 
 

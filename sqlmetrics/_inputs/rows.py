@@ -136,7 +136,7 @@ def add_weighed(
         sql.add("rows/each_threshold", q)
     if given := q.decision and q.decision.by_group:
         sql.add("rows/threshold_keys", q)
-        by_key = given.by_key([sql.kinds(q)[part] == "symbol" for part in q.tuned_keys])
+        by_key = given.by_key([sql.kinds(q)[part] for part in q.tuned_keys])
         lookup = lookups.add(sql, q, given.forms, by_key)
         sql.add("rows/group_thresholds", q, by_key=by_key, lookup=lookup)
     sql.add("rows/weighed", q, keeps_weightless=keeps_weightless)

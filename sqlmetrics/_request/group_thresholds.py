@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
+from itertools import product
 from typing import Any, TypeAlias
 
 from sqlmetrics._errors import Error, listing
@@ -15,6 +16,7 @@ from sqlmetrics._request.ages import on_utc_clock
 from sqlmetrics._request.groups import Group
 from sqlmetrics._request.labels import Label
 from sqlmetrics._request.references import Column, Expr, Name, Period
+from sqlmetrics._request.types import Kind
 
 _ATTRIBUTE = "sqlmetrics_groups"
 Key: TypeAlias = Label | datetime | None
@@ -36,16 +38,14 @@ class GroupThresholds:
     def key_names(self) -> list[str]:
         return [f"key_{i}" for i in range(len(self.groups))]
 
-    def by_key(self, padded: Sequence[bool]) -> dict[tuple[str | float | None, ...], float]:
-        """The groups' values in their forms. Of two that then agree, the first counts.
-
-        A column of fixed width is `padded` in a result, but not once it is cast to text.
-        """
+    def by_key(self, kinds: Sequence[Kind | None]) -> dict[tuple[str | float | None, ...], float]:
+        """The groups' values in their forms. Of two that then agree, the first counts."""
         forms, found = self.forms, dict[tuple[str | float | None, ...], float]()
         for keys, threshold in self.rows:
             found.setdefault(tuple(map(_in_form, keys, forms)), threshold)
-        for values, threshold in list(found.items()) if any(padded) else ():
-            found.setdefault(tuple(map(_unpadded, values, padded)), threshold)
+        for values, threshold in list(found.items()):
+            for spelling in product(*map(_spellings, values, kinds)):
+                found.setdefault(spelling, threshold)
         return found
 
     def grouped_as(self, by: tuple[Group, ...]) -> GroupThresholds:
@@ -136,8 +136,17 @@ def _in_form(key: Key, form: str) -> str | float | None:
     return key.isoformat(" ") if key else None
 
 
-def _unpadded(value: str | float | None, is_padded: bool) -> str | float | None:
-    return value.rstrip(" \0") if is_padded and isinstance(value, str) else value
+def _spellings(value: str | float | None, kind: Kind | None) -> list[str | float | None]:
+    """What SQL may make of a value that a driver gave as this one."""
+    if kind == "symbol" and isinstance(value, str):
+        return [value, value.rstrip(" \0")]  # a cast to text drops the padding
+    if kind in ("number", None) and isinstance(value, float):
+        from numpy import float32
+
+        # A 32-bit 0.1 is widened to 0.10000000149 in some places, and not in others.
+        if value in (both := [float(float32(value)), float(str(float32(value)))]):
+            return [*both]
+    return [value]
 
 
 def _start(key: Key, period: Period) -> datetime | None:

@@ -1,4 +1,4 @@
-"""Faults of keys and times that no check among the tallies can see. Each costs a statement."""
+"""Faults of keys and times that no check among the tallies can see."""
 
 from __future__ import annotations
 
@@ -6,32 +6,57 @@ from dataclasses import replace
 
 from sqlmetrics._errors import Error, warn
 from sqlmetrics._request.base import Request
+from sqlmetrics._request.references import Param, Reference
+from sqlmetrics._request.table import Table
+from sqlmetrics._request.types import Kind
 from sqlmetrics._run.probes import SourceProbe, keys_in, repeated_keys
 from sqlmetrics._run.session import Session
 
 
 def vet_sources(session: Session, q: Request) -> None:
     _report_rounded_keys(session, q)
+    _report_keys_without_zone(session, q)
     _reject_repeated_labels(session, q)
+    if any(group.is_zoned for side in q.sides for group in side.all_groups):
+        session.engine.vet_zones()
     if not session.dialect.is_typed:
         _report_unread_times(session, q)
 
 
-def _report_rounded_keys(session: Session, q: Request) -> None:
-    """One missing value is enough for pandas to store long ids as floats."""
-    searches = [
-        SourceProbe(table=replace(table, ages=None), template="rounded_keys", read=(("key", key),))
+def _join_keys(
+    session: Session, q: Request, *kinds: Kind
+) -> list[tuple[str, Table, Reference | Param]]:
+    """Those of some kinds, each with its table. Keys that meet have the same part."""
+    return [
+        (part, table, key)
         for side in q.sides
         for table, columns in side.reads
         for part, key in columns.items()
-        if part.startswith("pair") and session.inspected[table.source, key] == "double"
+        if part.startswith("pair") and session.inspected[table.source, key] in kinds
     ]
-    for search in dict.fromkeys(searches):
+
+
+def _report_rounded_keys(session: Session, q: Request) -> None:
+    """One missing value is enough for pandas to store long ids as floats."""
+    keys = ((replace(table, ages=None), key) for _, table, key in _join_keys(session, q, "double"))
+    for table, key in dict.fromkeys(keys):
+        search = SourceProbe(table=table, template="rounded_keys", read=(("key", key),))
         if len(found := session.fetch(search)):
             warn(
-                f"The key {search.columns['key']!r} in {session.original(search.table.source)!r} "
-                f"holds floats too large to keep every digit: {keys_in(found)}. Rows may be "
-                "matched wrongly. Load the keys again, as integers or text."
+                f"The key {key!r} in {session.original(table.source)!r} holds floats too large to "
+                f"keep every digit: {keys_in(found)}. Rows may be matched wrongly. Load the keys "
+                "again, as integers or text."
+            )
+
+
+def _report_keys_without_zone(session: Session, q: Request) -> None:
+    zoned = {part for part, _, _ in _join_keys(session, q, "timestamptz")}
+    for part, table, key in dict.fromkeys(_join_keys(session, q, "timestamp", "date")):
+        if part in zoned:
+            warn(
+                f"The key {key!r} in {session.original(table.source)!r} has no time zone, but the "
+                "other table's has one. Which rows match then depends on the connection's zone. "
+                "Give both the same type, with sm.query(...)."
             )
 
 

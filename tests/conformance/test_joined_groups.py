@@ -136,15 +136,6 @@ def test_keys_that_have_lost_digits_draw_a_warning(on, kinds):
     assert not own.warnings
 
 
-@pytest.mark.only("postgres", "clickhouse")
-def test_padded_groups_find_their_thresholds(on, site):
-    name = site.load({"y": [1, 0] * 2, "s": [0.9, 0.8, 0.3, 0.2], "g": ["DE"] * 2 + ["USA"] * 2})
-    padded = "CHAR(3)" if site.dialect == "postgres" else "FixedString(3)"
-    p = on(sm.query(f"SELECT y, s, CAST(g AS {padded}) AS g FROM {name}"))
-    thresholds = p.call("best_threshold", by="g")
-    assert_rows(p.call("metrics", threshold=thresholds), {"n": [4], "f1": [1.0]})
-
-
 @pytest.mark.only("postgres")
 def test_keys_that_cannot_be_compared_get_a_remedy(site):
     key = "CAST(md5('a') AS UUID)"

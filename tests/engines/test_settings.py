@@ -41,6 +41,7 @@ SETTINGS = {
             "spark.sql.ansi.enabled": "false",
             "spark.sql.caseSensitive": "true",
             "spark.sql.parser.escapedStringLiterals": "true",
+            "spark.sql.timestampType": "TIMESTAMP_NTZ",
         }
     ],
 }
@@ -88,6 +89,33 @@ def test_no_setting_changes_a_result(site):
     for settings in SETTINGS[getattr(site, "name", site.dialect)]:
         with set_to(site, settings):
             assert_right(name, site.con)
+
+
+@only("mysql", "mariadb")
+def test_neither_mysql_s_character_set_nor_its_padding_changes_a_label(site):
+    name = site.load({"y": ["sí", "no"], "p": ["sí", "sí"]})
+    site.execute(f"ALTER TABLE {name} MODIFY y CHAR(5)")
+    p = sm.Predictions(name, label="y", prediction="p", positive="sí", con=site.con)
+    site.con.set_character_set("latin1")
+    try:
+        with set_to(site, {"sql_mode": "'PAD_CHAR_TO_FULL_LENGTH'"}):
+            assert_rows(p.metrics(), {"tp": [1], "fp": [1]})
+        assert_rows(site.by_hand(p.sql("mysql").metrics()), {"tp": [1], "fp": [1]})
+    finally:
+        site.con.set_character_set("utf8mb4")
+
+
+def test_duckdb_s_other_calendars_are_refused_where_they_would_matter():
+    con = duckdb.connect()
+    con.execute("CREATE TABLE t AS SELECT 1 AS y, 0.9 AS s, TIMESTAMP '2024-03-31 23:00' AS t")
+    con.execute("SET Calendar = 'persian'")
+    p = sm.Predictions("t", label="y", score="s", con=con)
+    assert p.metrics(by=sm.period("t", "month"))["t"][0] == pd.Timestamp("2024-03-01")
+    in_paris = sm.period("t", "month", "Europe/Paris")
+    with pytest.raises(sm.Error, match="SET Calendar = 'gregorian'"):
+        p.metrics(by=in_paris)
+    con.execute("SET Calendar = 'gregorian'")
+    assert p.metrics(by=in_paris)["t"][0] == pd.Timestamp("2024-04-01")
 
 
 @only("clickhouse")

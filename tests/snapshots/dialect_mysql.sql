@@ -23,7 +23,7 @@ WITH sm_read AS (
     DATE_SUB(DATE(local_1), INTERVAL WEEKDAY(local_1) DAY) AS `week`,
     score_value,
     COALESCE(
-      CASE CAST(label AS BINARY) WHEN '0' THEN 0 WHEN '1' THEN 1 WHEN X'00' THEN 0 WHEN X'01' THEN 1 ELSE CASE WHEN CONVERT(label USING utf8mb4) REGEXP '^ *[-+]?([0-9]{1,30}[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})? *$' THEN CAST(label AS DOUBLE) END END,
+      CASE CAST(label AS BINARY) WHEN '0' THEN 0 WHEN '1' THEN 1 WHEN X'00' THEN 0 WHEN X'01' THEN 1 ELSE CASE WHEN CONVERT(label USING utf8mb4) REGEXP '^ *[-+]?([0-9]{1,30}[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})? *$' THEN CASE WHEN CHARSET(label) = 'binary' THEN CAST(label AS DOUBLE) ELSE CAST(CONVERT(label USING utf8mb4) AS DOUBLE) END END END,
       CASE WHEN LOWER(TRIM(CONVERT(label USING utf8mb4))) IN ('false', 'f', 'no') THEN 0 END,
       CASE WHEN LOWER(TRIM(CONVERT(label USING utf8mb4))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key

@@ -3,7 +3,7 @@ WITH sm_read AS (
   SELECT
     `scored`.`is_fraud` AS label,
     CAST(`scored`.`score` AS DOUBLE) AS score_value,
-    CASE WHEN typeof(`scored`.`scored_at`) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' + unix_seconds(CAST(`scored`.`scored_at` AS TIMESTAMP)) * INTERVAL '1' SECOND ELSE CAST(`scored`.`scored_at` AS TIMESTAMP_NTZ) END AS clock_1,
+    CASE WHEN typeof(`scored`.`scored_at`) = 'timestamp' THEN TIMESTAMP_NTZ '1970-01-01 00:00:00' + unix_micros(CAST(`scored`.`scored_at` AS TIMESTAMP_LTZ)) * INTERVAL '0.000001' SECOND ELSE CAST(`scored`.`scored_at` AS TIMESTAMP_NTZ) END AS clock_1,
     typeof(`scored`.`scored_at`) = 'date' AS is_date_1
   FROM `ml`.`scored`
 ), sm_label_keys AS (
