@@ -31,7 +31,7 @@ class Verdict:
     bound: float | None
     n: int
     message: str
-    severity: str | None = None  # only where some check states one
+    severity: str | None = None  # only if the check states one
 
     is_thin: bool = False  # most of its rows were skipped
 
@@ -66,7 +66,7 @@ def of(model: str, p: Predictions, checks: list[Any], by: By) -> Iterator[Verdic
                 group,
                 **figures,
                 message=message,
-                severity=row.get("severity"),
+                severity=check.severity,
                 is_thin=rests_on_few(row["n"], row["n_skipped"]),
             )
 

@@ -54,3 +54,9 @@ def test_drift_and_estimate_need_no_label(cli, example):
     assert cli("check", *flags, "--at-most=psi=0", "--reference-where=id <= 1000").status == 1
     assert "Name the reference" in cli("drift", *flags).err
     assert "--label" in cli("metrics", *flags).err
+
+
+def test_a_group_named_severity_softens_no_failure(cli, tmp_path):
+    (path := tmp_path / "alerts.csv").write_text("y,s,severity\n1,0.9,error\n1,0.1,warn\n")
+    columns = ("--label", "y", "--score", "s", "--by", "severity")
+    assert cli("check", path, *columns, "--at-least", "recall=0.8").status == 1
