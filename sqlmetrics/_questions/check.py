@@ -11,7 +11,7 @@ from sqlmetrics._inputs.base import Input
 from sqlmetrics._inputs.two_classes import TwoClasses
 from sqlmetrics._questions import conditions
 from sqlmetrics._questions.base import Answer, Asker, Question
-from sqlmetrics._questions.conditions import Check
+from sqlmetrics._questions.conditions import OF_DRIFT, Check
 from sqlmetrics._questions.metrics import Totals
 from sqlmetrics._questions.ranking import Ranking
 from sqlmetrics._request import arguments
@@ -129,6 +129,11 @@ class Gate(Question):
             for trial in dict.fromkeys(self._trials()):
                 trial.vet_alone(session)
             frame = self.finished(session, session.run(replace(self, shows_skipped=True)))
+            # Only the whole question can tell no drift from bins that cannot show any.
+            at_zero = set(frame["check_name"][frame["observed"] == 0])
+            drifts = (c for c in self.checks if c.figure in OF_DRIFT and c.name in at_zero)
+            for question in dict.fromkeys(check.question for check in drifts):
+                question.vet_alone(session)
         if self.shows_skipped:
             return frame
         skipped = frame.pop("n_skipped")

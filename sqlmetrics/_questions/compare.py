@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlmetrics._questions import influence, paired
@@ -45,13 +46,29 @@ class AsksCompare(Asker[Answer]):
             other_threshold = threshold
         shared = {"groups": scope["groups"], "metrics": scope["metrics"], "on": keys}
         side = paired.rival(this, other, threshold=other_threshold, **shared)
-        return self._answer(
-            Compare(**scope, on=keys, others=(side,), z=confidence(ci)), other=other
+        question = Compare(
+            **scope, on=keys, others=(side,), z=confidence(ci), is_moved=threshold is not None
         )
+        return self._answer(question, other=other)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Compare(paired.Paired):
     result_kinds: ClassVar = {"metric": "text"}
+
+    is_moved: bool = False  # the call gives this model a threshold
+
+    @property
+    def caveats(self) -> list[str]:
+        own, theirs = (side.decision for side in self.sides)
+        assert own and theirs
+        if not (self.family("counts") and self.is_moved and theirs.is_default) or own.fixed == 0.5:
+            return super().caveats
+        return [
+            "threshold= applies only to this model; the other is decided by the default 0.5. "
+            "Give it a threshold of its own, or pass other_threshold= to compare.",
+            *super().caveats,
+        ]
 
     @property
     def prefixes(self) -> list[str]:

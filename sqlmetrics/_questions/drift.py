@@ -14,7 +14,7 @@ from sqlmetrics._request.groups import By, groups
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sqlmetrics._run.session import Result, Session
+    from sqlmetrics._run.session import Checks, Result, Session
     from sqlmetrics._sql.pipeline import Pipeline
 
 
@@ -67,6 +67,16 @@ class Drift(referring.Referring):
         grids.fill(sql, self, self.size)
         sql.add("drift/shares", self, cells=cells)
         sql.result("questions/drift", self)
+
+    def vet(self, session: Session, checks: Checks) -> None:
+        super().vet(session, checks)
+        if blind := checks.get("one_bin"):
+            where = f" in {counted(blind, 'group')}" * bool(self.groups)
+            warn(
+                f"Nearly all scores of the reference are equal{where}, so one quantile bin holds "
+                "every row, and psi and js_distance are 0 whatever has moved within it. Pass "
+                "edges, as in drift(reference, bins=[0.5]), or watch flag_rate."
+            )
 
     def finished(self, session: Session, result: Result) -> pd.DataFrame:
         frame = super().finished(session, result)

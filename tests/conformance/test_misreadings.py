@@ -90,6 +90,27 @@ def test_models_that_are_decided_differently_are_not_compared_silently(on):
         assert not p.warnings
 
 
+def test_a_threshold_that_moves_only_one_model_draws_a_warning(on):
+    p = on({"y": [1, 1, 0], "s": [0.6, 0.1, 0.1], "old": [0.6, 0.4, 0.1]})
+    old = p.replace(score="old")
+    p.call("check", {"metric": "recall", "threshold": 0.3, "no_worse_than": old})
+    assert p.warned("applies only to this model")
+    for rival, other in [("old", 1.0), (old.replace(threshold=0.5), 0.5)]:
+        assert_rows(p.call("compare", rival, "recall", threshold=0.3), {"other": [other]})
+        assert not p.warnings
+
+
+def test_drift_says_when_its_bins_can_show_none(on):
+    reference = on({"s": [0.2] + [1.0] * 19}, label=None)
+    p = on({"s": [0.0] * 20}, label=None)
+    assert_rows(p.call("drift", reference), {"psi": [0.0]})
+    assert p.warned("one quantile bin", "bins=[0.5]")
+    p.call("check", {"metric": "psi", "at_most": 0.1, "reference": reference})
+    assert p.warned("one quantile bin")
+    assert p.call("drift", reference, bins=[0.5])["psi"][0] > 1
+    assert not p.warnings
+
+
 def test_one_of_many_scored_classes_says_that_a_half_replaces_the_highest_score(on):
     table = {"y": list("aab"), "a": [0.4, 0.6, 0.1], "b": [0.3, 0.2, 0.8], "c": [0.3, 0.2, 0.1]}
     p = on(table, score={name: name for name in "abc"}, positive="a")
