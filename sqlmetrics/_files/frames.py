@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any, TypeGuard
 
-import duckdb
 import pandas as pd
 
 from sqlmetrics._files.arrow_tables import widened
+from sqlmetrics._files.duckdb_version import DUCKDB
 from sqlmetrics._files.layout import kept
 
 _NULLABLE = {"boolean": "boolean", "integer": "Int64", "empty": "Float64"}
 _REALS = ("floating", "mixed-integer-float", "decimal")
-# Older ones refuse pandas 3's text columns, or read a missing value in them as the text "<NA>".
-_KNOWS_STRINGS = tuple(map(int, duckdb.__version__.split(".")[:2])) >= (1, 4)
+# For types that DuckDB refuses. Older ones also read the value beneath a missing nullable float.
+_STAND_INS = {"float16": "float32"}
+_STAND_INS |= {f"timedelta64[{u}]": "timedelta64[ns]" for u in ("s", "ms", "us") if DUCKDB < (2, 0)}
+_STAND_INS |= {name: name.lower() for name in ("Float32", "Float64") if DUCKDB < (1, 2)}
 
 
 def tidied(frame: pd.DataFrame, wanted: Collection[str] | None) -> pd.DataFrame:
@@ -30,7 +32,7 @@ def tidied(frame: pd.DataFrame, wanted: Collection[str] | None) -> pd.DataFrame:
 
 def _is_awkward(dtype: Any) -> bool:
     is_foreign = isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype | pd.SparseDtype)
-    is_odd = dtype.name in ("object", "float16", "category") or dtype.kind == "c"
+    is_odd = dtype.name in ("object", "category", *_STAND_INS) or dtype.kind == "c"
     return is_foreign or is_odd or _has_arrow_halves(dtype) or _is_unknown_text(dtype)
 
 
@@ -39,7 +41,8 @@ def _has_arrow_halves(dtype: Any) -> TypeGuard[pd.ArrowDtype]:
 
 
 def _is_unknown_text(dtype: Any) -> bool:
-    return isinstance(dtype, pd.StringDtype) and not _KNOWS_STRINGS
+    """Older ones refuse pandas 3's text columns, or read a missing value as the text "<NA>"."""
+    return isinstance(dtype, pd.StringDtype) and DUCKDB < (1, 4)
 
 
 def _tidied(values: pd.Series[Any]) -> pd.Series[Any]:
@@ -53,8 +56,8 @@ def _tidied(values: pd.Series[Any]) -> pd.Series[Any]:
         return values.astype(str).astype(object)
     if _has_arrow_halves(values.dtype):
         return values.astype(pd.ArrowDtype(widened(values.dtype.pyarrow_dtype)))
-    if values.dtype == "float16":
-        return values.astype("float32")
+    if stand_in := _STAND_INS.get(values.dtype.name):
+        return values.astype(pd.api.types.pandas_dtype(stand_in))
     if _is_unknown_text(values.dtype):
         return values.astype(object).where(values.notna(), None)
     if isinstance(values.dtype, pd.CategoricalDtype):
@@ -69,6 +72,8 @@ def _tidied(values: pd.Series[Any]) -> pd.Series[Any]:
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if kind == "period":
         return pd.to_datetime(values.map(lambda period: period.start_time, na_action="ignore"))
+    if kind == "datetime" and DUCKDB < (1, 2) and all(t.tzinfo for t in values.dropna()):
+        return pd.to_datetime(values, utc=True)  # it would take a zone's oldest offset
     if kind in ("mixed", "mixed-integer"):
         present = values.dropna()
         if all(isinstance(value, int | float) for value in present):

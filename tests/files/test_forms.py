@@ -163,6 +163,26 @@ def test_a_missing_value_in_a_text_column_stays_missing(dtype):
     assert found[["tn", "tp", "n_skipped"]].to_numpy().tolist() == [[1, 0, 1], [0, 1, 0]]
 
 
+@pytest.mark.filterwarnings("ignore::sqlmetrics.DataWarning")
+def test_the_value_beneath_a_missing_float_is_not_read():
+    frame = pd.DataFrame({"y": [1, 1], "s": pd.array([0.9, 0.1], "Float64")})
+    frame.loc[1, "s"] = pd.NA
+    assert sm.Predictions(frame, label="y", score="s").metrics()["n_skipped"][0] == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [
+        (pd.Timestamp("2024-03-31 00:30", tz="Asia/Tokyo"), object),
+        (pd.Timestamp("2024-03-31 00:30", tz="Asia/Tokyo"), "category"),
+        (pd.Timedelta(days=1), "timedelta64[s]"),
+    ],
+)
+def test_a_group_of_times_keeps_its_value(value, dtype):
+    frame = pd.DataFrame({"y": [1], "s": [0.9], "g": pd.Series([value], dtype=dtype)})
+    assert sm.Predictions(frame, label="y", score="s").metrics(by="g")["g"][0] == value
+
+
 def test_an_object_column_is_not_typed_from_a_sample():
     scores = np.array([0] * 5000, dtype=object)
     scores[1234] = 0.4

@@ -1,0 +1,3 @@
+import duckdb
+
+DUCKDB = tuple(map(int, duckdb.__version__.split(".")[:2]))
