@@ -32,6 +32,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # A score, or 0 if it is so small that the engine would raise an error for a share of it.
     "UNLESS_TINY": "{0}",
     "NOT_A_NUMBER": "isnan({0})",
+    "WITH_NAN": None,  # a double unchanged, only where the engine may wrongly rule NaN out
     "COUNT_WHERE": "COUNT(CASE WHEN {0} THEN 1 END)",
     "SUM_WHERE": "COALESCE(SUM(CASE WHEN {1} THEN {0} END), 0)",
     # A boolean of the user's as a number. NULL stays.

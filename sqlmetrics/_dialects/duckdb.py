@@ -35,6 +35,8 @@ DIALECT = Dialect(
         "EACH_OF": "UNNEST(list_append(list_distinct(list_concat({0}, {1})), NULL))",
         "AS_DOUBLE": "TRY_CAST({0} AS DOUBLE)",
         "NUMBER_OR_NULL": "TRY_CAST({0} AS DOUBLE)",
+        # Parquet's minimum and maximum leave NaN out, and DuckDB 2 answers even isnan from them.
+        "WITH_NAN": "CASE WHEN isfinite({0}) = isinf({0}) THEN CAST('NaN' AS DOUBLE) ELSE {0} END",
         # A connection's settings can change the default direction, and where NULL goes.
         "SORT_KEY": "{0} ASC NULLS LAST",
         "TYPED_NUMBER": THROUGH_TEXT,

@@ -51,7 +51,7 @@ class Reading:
                 sql = conversion.sql(sql, conversions.trip(self._number, position, sql))
             columns.append(f"{sql} AS {quoting.name(name)}")
         sql = f"SELECT {', '.join(columns)} FROM {self.scan.sql}{self._without_fillers()}"
-        return Reader(sql, self.scan.is_quick)
+        return Reader(sql, self.scan.is_quick, self.scan.hides_nan)
 
     def revise(self, position: int, value: str) -> None:
         """A value has broken a guess: guess again, or say why it cannot be read."""

@@ -16,9 +16,13 @@ from urllib.parse import unquote
 from sqlmetrics._engines.base import Engine
 from sqlmetrics._errors import DatabaseError, Error, listing
 from sqlmetrics._files import decoding, encodings, layout, locating, quoting, workbooks
+from sqlmetrics._files.duckdb_version import DUCKDB
 from sqlmetrics._files.layout import Layout, key
 from sqlmetrics._request.sources import Files
 from sqlmetrics._request.types import TEXTS, by_name
+
+# Else DuckDB trusts a file's maximum, which leaves NaN out.
+_ALLOWS_NAN = ", can_have_nan = true" * (DUCKDB >= (1, 4))
 
 
 class Scan:
@@ -33,6 +37,7 @@ class Scan:
     headings: Mapping[str, str] = {}  # of a text file, which may repeat them among its rows
     may_have_blank_rows = False
     is_quick = True
+    hides_nan = not _ALLOWS_NAN
 
     def __init__(self, engine: Engine, sql: str) -> None:
         schema = engine.describe(f"SELECT * FROM {sql}")
@@ -50,7 +55,9 @@ class Scan:
 
 def scan(engine: Engine, files: Files, wanted: Collection[str]) -> Scan:
     if "://" in files.path:  # DuckDB's own extensions read these
-        return Scan(engine, f"read_{files.format or 'parquet'}({quoting.string(files.path)})")
+        form = files.format or "parquet"
+        options = _ALLOWS_NAN * (form == "parquet")
+        return Scan(engine, f"read_{form}({quoting.string(files.path)}{options})")
     paths = locating.located(files)
     formats = {locating.format_of(path, files) for path in paths}
     if len(formats) > 1:
@@ -90,10 +97,8 @@ class Parquet(Scan):
                     )
         listed, partitions = _listed(paths), _partitions(paths)
         hive = "true, hive_types_autocast = false" if partitions else "false"
-        super().__init__(
-            engine,
-            f"read_parquet({listed}, union_by_name = {len(paths) > 1}, hive_partitioning = {hive})",
-        )
+        options = f"union_by_name = {len(paths) > 1}, hive_partitioning = {hive}{_ALLOWS_NAN}"
+        super().__init__(engine, f"read_parquet({listed}, {options})")
         self.undeclared = self.texts & set(partitions)
         if any(re.search(r"[_:]\d+$", name) for name, _ in self.columns):
             # DuckDB numbers names that differ only in case, which would hide the clash.
@@ -105,7 +110,7 @@ class Parquet(Scan):
 
 
 class JSON(Scan):
-    is_quick = False
+    is_quick = hides_nan = False
 
     def __init__(self, engine: Engine, paths: list[Path], files: Files) -> None:
         guessed = {path: files.encoding or decoding.guess(path, whole=True) for path in paths}
@@ -154,7 +159,7 @@ class Text(Scan):
     """CSV and its kin. DuckDB reads a plain file strictly; any other is first copied to a plain one."""
 
     may_have_blank_rows = True
-    is_quick = False
+    is_quick = hides_nan = False
 
     def __init__(
         self, engine: Engine, paths: list[Path], files: Files, wanted: Collection[str]

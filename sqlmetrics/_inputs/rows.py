@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from sqlmetrics._run.session import Checks, Session
     from sqlmetrics._sql.pipeline import Pipeline
 
+_WITHOUT_NAN = ("boolean", "integer", "text", "symbol")
+
 
 class RawRows(Input):
     """A row for each prediction."""
@@ -85,6 +87,8 @@ def add_groups(sql: Pipeline, q: Request, stored_zone: str | None = None) -> Non
     """Each number as <part>_value, and the groups."""
     sql.add("rows/read", q)
     _add_unpacked(sql, q)
+    numbers = (part for part in (*q.number_parts, *q.table.score_parts) if "stored" not in part)
+    add_with_nan(sql, q, {part: f"{part}_value" for part in numbers})
     if q.table.abstain and not q.table.band:
         sql.add("rows/abstained", q)
     if "time" in q.table.columns:
@@ -95,6 +99,15 @@ def add_groups(sql: Pipeline, q: Request, stored_zone: str | None = None) -> Non
         sql.add("rows/zoned", q, stored_zone=stored_zone)
     if any(group.period for group in q.all_groups):
         sql.add("rows/periods", q, recent=q.recent)
+
+
+def add_with_nan(sql: Pipeline, q: Request, columns: dict[str, str]) -> None:
+    """Where the source may be Parquet, as any view may. `columns` are doubles, by their parts."""
+    sources = (table.source for table, _ in q.reads)
+    if "WITH_NAN" in sql.dialect.functions and any(map(sql.target.may_hide_nan, sources)):
+        floats = [c for part, c in columns.items() if sql.kinds(q).get(part) not in _WITHOUT_NAN]
+        if floats:
+            sql.add("rows/with_nan", q, columns=floats)
 
 
 def _add_unpacked(sql: Pipeline, q: Request) -> None:
@@ -144,6 +157,8 @@ def add_weighed(
 
 def add_labels(sql: Pipeline, q: Request, template: str, **context: object) -> None:
     sql.add("rows/label_keys", q)
+    if sql.reading(q).numeric:
+        add_with_nan(sql, q, {part: f"{part}_key" for part in q.table.class_parts})
     if sql.reading(q).parses:
         sql.fence(may_limit=sql.target.checked)  # in a view, a LIMIT would keep filters out
     sql.add(template, q, "meanings", **context)

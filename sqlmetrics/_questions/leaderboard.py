@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from sqlmetrics._errors import Error, listing
+from sqlmetrics._inputs.rows import add_with_nan
 from sqlmetrics._questions import influence, paired
 from sqlmetrics._questions.base import (
     DEFAULT_METRICS,
@@ -130,6 +131,9 @@ class Leaderboard(paired.Paired):
         """As `add_rows`, but the rows are tallied before they are interpreted."""
         given = {"sides": self.rescored, "first": self.prefixes[0]}
         self.table.add_rows(sql, self)
+        sql.add("leaderboard/scores", self, **given)
+        scores = {f"other{i}_score": f"{side}_value" for i, side in enumerate(self.rescored, 1)}
+        add_with_nan(sql, self, scores)
         is_bounded = any(side.expected_range for side in self.others)
         sql.add("leaderboard/rescored", self, is_bounded=is_bounded, **given)
         if not any(metric.needs_scores for metric in self.metrics):

@@ -83,6 +83,7 @@ class Reader:
 
     sql: str
     is_quick: bool  # cheap to read again
+    hides_nan: bool = False  # DuckDB may conclude from statistics that a column has none
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.references import Column, Param, Reference
-from sqlmetrics._request.sources import Source
+from sqlmetrics._request.sources import Files, Reader, Source
 from sqlmetrics._request.table import Table
 from sqlmetrics._request.types import Kind
 from sqlmetrics._sql import names
@@ -23,6 +23,11 @@ class Target:
     # What an engine has reported. Generated SQL knows only the declared types.
     inspected: frozenset[tuple[tuple[Source, Reference | Param], Kind | None]] | None = None
     stored: frozenset[Source] = frozenset()  # those that are known to be no view
+
+    def may_hide_nan(self, source: Source) -> bool:
+        if isinstance(source, Files):
+            return source.format not in ("csv", "json")
+        return source.hides_nan if isinstance(source, Reader) else source not in self.stored
 
     def kinds(self, request: Request) -> dict[str, Kind | None]:
         """The kind of each column that a request reads, by the part that it plays."""

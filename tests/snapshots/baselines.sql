@@ -1,11 +1,17 @@
-WITH sm_tallies AS (
+WITH sm_weighed AS (
+  /* Each row with its weight. */
+  SELECT
+    "scored"."is_fraud" AS label,
+    CASE WHEN isfinite(TRY_CAST("scored"."score" AS DOUBLE)) = isinf(TRY_CAST("scored"."score" AS DOUBLE)) THEN CAST('NaN' AS DOUBLE) ELSE TRY_CAST("scored"."score" AS DOUBLE) END AS score_value
+  FROM "ml"."scored"
+), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
-    TRY_CAST("scored"."score" AS DOUBLE) >= 0.5e0 AS flagged,
-    ABS(TRY_CAST("scored"."score" AS DOUBLE)) < 1e308 AS is_complete,
-    "scored"."is_fraud" AS label,
+    score_value >= 0.5e0 AS flagged,
+    ABS(score_value) < 1e308 AS is_complete,
+    label,
     CAST(COUNT(*) AS DOUBLE) AS n_rows
-  FROM "ml"."scored"
+  FROM sm_weighed
   GROUP BY 1, 2, 3
 ), sm_label_keys AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
@@ -19,13 +25,21 @@ WITH sm_tallies AS (
       CASE WHEN LOWER(TRIM(CAST(label AS VARCHAR))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_tallies
+), sm_with_nan_2 AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
+  SELECT
+    n_rows,
+    flagged,
+    is_complete,
+    CASE WHEN isfinite(label_key) = isinf(label_key) THEN CAST('NaN' AS DOUBLE) ELSE label_key END AS label_key
+  FROM sm_label_keys
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
     n_rows,
     flagged,
     CASE WHEN is_complete AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
-  FROM sm_label_keys
+  FROM sm_with_nan_2
 ), sm_counts AS (
   /* The counts. */
   SELECT

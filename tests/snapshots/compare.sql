@@ -3,13 +3,21 @@ WITH sm_label_keys AS (
   SELECT
     "scored"."is_fraud" AS sm_other1_label,
     "scored"."score_v2" AS sm_other1_score,
-    TRY_CAST("scored"."score" AS DOUBLE) AS score_value,
+    CASE WHEN isfinite(TRY_CAST("scored"."score" AS DOUBLE)) = isinf(TRY_CAST("scored"."score" AS DOUBLE)) THEN CAST('NaN' AS DOUBLE) ELSE TRY_CAST("scored"."score" AS DOUBLE) END AS score_value,
     COALESCE(
       TRY_CAST("scored"."is_fraud" AS DOUBLE),
       CASE WHEN LOWER(TRIM(CAST("scored"."is_fraud" AS VARCHAR))) IN ('false', 'f', 'no') THEN 0 END,
       CASE WHEN LOWER(TRIM(CAST("scored"."is_fraud" AS VARCHAR))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM "ml"."scored"
+), sm_with_nan_2 AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
+  SELECT
+    sm_other1_label,
+    sm_other1_score,
+    score_value,
+    CASE WHEN isfinite(label_key) = isinf(label_key) THEN CAST('NaN' AS DOUBLE) ELSE label_key END AS label_key
+  FROM sm_label_keys
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -17,19 +25,27 @@ WITH sm_label_keys AS (
     sm_other1_score,
     score_value AS score,
     CASE WHEN ABS(score_value) < 1e308 AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
-  FROM sm_label_keys
+  FROM sm_with_nan_2
 ), sm_label_keys_2 AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
   SELECT
     CASE WHEN is_positive THEN 1 WHEN NOT is_positive THEN 0 END AS this_class,
     score AS this_score,
-    TRY_CAST(sm_other1_score AS DOUBLE) AS score_value,
+    CASE WHEN isfinite(TRY_CAST(sm_other1_score AS DOUBLE)) = isinf(TRY_CAST(sm_other1_score AS DOUBLE)) THEN CAST('NaN' AS DOUBLE) ELSE TRY_CAST(sm_other1_score AS DOUBLE) END AS score_value,
     COALESCE(
       TRY_CAST(sm_other1_label AS DOUBLE),
       CASE WHEN LOWER(TRIM(CAST(sm_other1_label AS VARCHAR))) IN ('false', 'f', 'no') THEN 0 END,
       CASE WHEN LOWER(TRIM(CAST(sm_other1_label AS VARCHAR))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_decided
+), sm_with_nan_4 AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
+  SELECT
+    this_class,
+    this_score,
+    score_value,
+    CASE WHEN isfinite(label_key) = isinf(label_key) THEN CAST('NaN' AS DOUBLE) ELSE label_key END AS label_key
+  FROM sm_label_keys_2
 ), sm_decided_2 AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
@@ -37,7 +53,7 @@ WITH sm_label_keys AS (
     this_score,
     score_value AS score,
     CASE WHEN ABS(score_value) < 1e308 AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
-  FROM sm_label_keys_2
+  FROM sm_with_nan_4
 ), sm_one_row AS (
   /* All models are in the same row. */
   SELECT

@@ -1,10 +1,10 @@
-WITH sm_read AS (
-  /* Numbers are widened to doubles, and times are read on a clock in UTC. */
+WITH sm_with_nan AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
   SELECT
     "scored"."is_fraud" AS label,
-    TRY_CAST("scored"."score" AS DOUBLE) AS score_value,
+    typeof("scored"."scored_at") = 'DATE' AS is_date_1,
     COALESCE(make_timestamp(CASE WHEN ends_with(typeof("scored"."scored_at"), '_NS') THEN CAST(epoch("scored"."scored_at") * 1e6 AS BIGINT) WHEN ends_with(typeof("scored"."scored_at"), 'ZONE') THEN epoch_us(CAST("scored"."scored_at" AS TIMESTAMPTZ)) ELSE epoch_us(CAST("scored"."scored_at" AS TIMESTAMP)) END), CAST("scored"."scored_at" AS TIMESTAMP)) AS clock_1,
-    typeof("scored"."scored_at") = 'DATE' AS is_date_1
+    CASE WHEN isfinite(TRY_CAST("scored"."score" AS DOUBLE)) = isinf(TRY_CAST("scored"."score" AS DOUBLE)) THEN CAST('NaN' AS DOUBLE) ELSE TRY_CAST("scored"."score" AS DOUBLE) END AS score_value
   FROM "ml"."scored"
 ), sm_zoned AS (
   /* Times on a wall clock in the zone of the period, not of the server. Dates stay. */
@@ -12,7 +12,7 @@ WITH sm_read AS (
     score_value,
     label,
     CASE WHEN is_date_1 THEN clock_1 ELSE timezone('Asia/Tokyo', timezone('UTC', clock_1)) END AS local_1
-  FROM sm_read
+  FROM sm_with_nan
 ), sm_label_keys AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
   SELECT
@@ -24,13 +24,20 @@ WITH sm_read AS (
       CASE WHEN LOWER(TRIM(CAST(label AS VARCHAR))) IN ('true', 't', 'yes') THEN 1 END
     ) AS label_key
   FROM sm_zoned
+), sm_with_nan_2 AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
+  SELECT
+    "week",
+    score_value,
+    CASE WHEN isfinite(label_key) = isinf(label_key) THEN CAST('NaN' AS DOUBLE) ELSE label_key END AS label_key
+  FROM sm_label_keys
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
     "week",
     score_value AS score,
     CASE WHEN ABS(score_value) < 1e308 AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
-  FROM sm_label_keys
+  FROM sm_with_nan_2
 ), sm_levels AS (
   /* The counts of each score. */
   SELECT

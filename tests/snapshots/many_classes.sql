@@ -15,13 +15,22 @@ WITH sm_tallies AS (
     TRY_CAST(label AS DOUBLE) AS label_key,
     TRY_CAST(prediction AS DOUBLE) AS prediction_key
   FROM sm_tallies
+), sm_with_nan AS (
+  /* The same numbers, in a form in which the statistics of a Parquet file cannot hide a NaN. */
+  SELECT
+    n_rows,
+    label,
+    prediction,
+    CASE WHEN isfinite(label_key) = isinf(label_key) THEN CAST('NaN' AS DOUBLE) ELSE label_key END AS label_key,
+    CASE WHEN isfinite(prediction_key) = isinf(prediction_key) THEN CAST('NaN' AS DOUBLE) ELSE prediction_key END AS prediction_key
+  FROM sm_label_keys
 ), sm_scored AS (
   /* Whether each row has every number that it needs, and its highest score. */
   SELECT
     n_rows,
     CASE WHEN (label IS NOT NULL AND (label_key IS NULL OR NOT isnan(label_key))) THEN label END AS label_class,
     CASE WHEN (prediction IS NOT NULL AND (prediction_key IS NULL OR NOT isnan(prediction_key))) THEN prediction END AS prediction_class
-  FROM sm_label_keys
+  FROM sm_with_nan
 ), sm_decided AS (
   /* The true and the predicted class of each row. Both are NULL for a row that is skipped. */
   SELECT

@@ -1,5 +1,4 @@
 {% from "fragments/numbers.sql" import finite %}
-WITH scores AS (SELECT *, {% for side in sides %}AS_DOUBLE(sm_other{{ loop.index }}_score) AS {{ side }}_value,{% endfor %} FROM previous)
 -- The models differ only in their scores, so the rest of a row is read once.
 SELECT *,
   {% for side, own in sides.items() %}
@@ -11,4 +10,4 @@ SELECT *,
     WHEN {{ sides | chained("AND", finite("{0}")) }} THEN {{ is_bounded | int }}
     ELSE 2
   END AS fault
-FROM scores
+FROM previous
