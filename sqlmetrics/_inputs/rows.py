@@ -10,6 +10,7 @@ from sqlmetrics._errors import Error
 from sqlmetrics._inputs import data_checks, lookups
 from sqlmetrics._inputs.base import Input
 from sqlmetrics._request.metrics import Asked
+from sqlmetrics._request.references import Param
 from sqlmetrics._request.table import EACH_TAG
 from sqlmetrics._request.thresholds import Listed
 
@@ -87,7 +88,8 @@ def add_groups(sql: Pipeline, q: Request, stored_zone: str | None = None) -> Non
     """Each number as <part>_value, and the groups."""
     sql.add("rows/read", q)
     _add_unpacked(sql, q)
-    numbers = (part for part in (*q.number_parts, *q.table.score_parts) if "stored" not in part)
+    read = (part for part in q.number_parts if not isinstance(q.columns[part], Param))
+    numbers = (part for part in (*read, *q.table.score_parts) if not part.startswith("stored"))
     add_with_nan(sql, q, {part: f"{part}_value" for part in numbers})
     if q.table.abstain and not q.table.band:
         sql.add("rows/abstained", q)

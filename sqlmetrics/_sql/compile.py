@@ -89,7 +89,7 @@ def portable_tree(
         whole_rows.select_all(tree, request, dialect)
     elif request.groups and not sql.has_parts:
         _name_groups(tree, request)
-    dashboards.protect_text(tree, sql.bindings)
+    dashboards.protect_text(tree, sql.bindings, dialect)
     return tree, (answer.kinds, checks, rereads)
 
 

@@ -69,11 +69,13 @@ def condition(filters: Filters, dialect: Dialect, spelled: Callable[[Column], st
     return f"(1 = 1{spell[filters.style](filters, dialect, spelled)})"
 
 
-def protect_text(tree: Node, bindings: Sequence[object]) -> None:
+def protect_text(tree: Node, bindings: Sequence[object], dialect: Dialect) -> None:
     """Superset reads the whole statement as Jinja, but a name or a label must stay as it is."""
     if any(isinstance(b, Param | Filters) and b.style == "superset" for b in bindings):
         for node in tree.find_all(exp.Literal, exp.Identifier):
-            node.set("this", _as_jinja_text(node.name))
+            # A text that the dialect writes in hexadecimal is safe, and would keep the escapes.
+            if not node.is_string or "{" in dialect.string(node.copy()).name:
+                node.set("this", _as_jinja_text(node.name))
 
 
 def _as_jinja_text(text: str) -> str:

@@ -109,6 +109,13 @@ def test_names_and_labels_stay_text_in_superset(site):
     assert_rows(site.by_hand(sql), [{"{# g": "a", "tp": 1, "tn": 1}])
 
 
+@pytest.mark.parametrize(("dialect", "label"), [("mysql", "é{{"), ("spark", "\\{{")])
+def test_a_label_in_hexadecimal_is_not_escaped_for_superset(dialect, label):
+    where = sm.filters("superset", columns="g")
+    p = sm.Predictions("t", label="y", score="s", positive=label, where=where)
+    assert f"X'{label.encode().hex()}'" in in_superset(p.sql(dialect).metrics())
+
+
 def test_a_call_cannot_fill_in_filters(example, cli):
     p = sm.Predictions(example, label="is_fraud", score="score")
     with pytest.raises(sm.Error, match=r"sm\.filters.*only in a dashboard"):
