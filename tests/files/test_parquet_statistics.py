@@ -40,5 +40,6 @@ def test_a_nan_is_missing_whatever_the_statistics_say(tmp_path, route, scores):
 def test_a_leaderboard_of_a_view_skips_a_rival_s_nan(tmp_path):
     rows = {"y": [1, 1], "a": [0.9, 0.1], "b": [0.9, nan]}
     parquet.write_table(pa.table(rows), path := tmp_path / "scored.parquet")
-    p = sm.Predictions(duckdb.connect().read_parquet(str(path)), label="y", score="a")
+    con = duckdb.connect()
+    p = sm.Predictions(con.read_parquet(str(path)), label="y", score="a")
     assert_rows(p.leaderboard(["a", "b"], "recall"), {"n": [1, 1], "value": [1.0, 1.0]})

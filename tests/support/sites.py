@@ -111,7 +111,7 @@ class DuckDB(Site):
     def connect(self):
         con = duckdb.connect()
         con.execute(f"SET GLOBAL TimeZone = '{SESSION_ZONE}'")
-        con.execute("SET GLOBAL integer_division = true")  # so that a division of integers shows
+        con.execute("SET integer_division = true")  # so that a division of integers shows
         return con
 
     def stored(self, kind, value):
