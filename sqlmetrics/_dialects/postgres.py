@@ -88,7 +88,7 @@ DIALECT = Dialect(
             "CASE WHEN CAST(pg_typeof({0}) AS TEXT) IN ('text', 'character varying', 'character') "
             'THEN CAST({0} AS TEXT) END COLLATE "C", {0}'
         ),
-        "UTC_CLOCK": "(TIMESTAMP 'epoch' + FLOOR(DATE_PART('epoch', {0})) * INTERVAL '1 second')",
+        "UTC_CLOCK": "(TIMESTAMP 'epoch' + DATE_PART('epoch', {0}) * INTERVAL '1 second')",
         "ZONE_CLOCK": "({0} AT TIME ZONE 'UTC' AT TIME ZONE {1})",
         "CLOCK_AGO": "((statement_timestamp() AT TIME ZONE 'UTC') - {0} * INTERVAL '1 second')",
         "HOLDS_DATE": "pg_typeof({0}) = CAST('date' AS REGTYPE)",

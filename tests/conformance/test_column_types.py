@@ -61,6 +61,10 @@ def test_groups_within_one_millisecond_find_their_thresholds(on, site):
     time = {"mysql": "DATETIME(6)", "spark": "TIMESTAMP"}.get(site.dialect, "TIMESTAMP(6)")
     rows = sm.query(f"SELECT y, s, CAST(g AS {time}) AS g FROM {name}")
     assert_each_group_has_its_threshold(on(rows))
+    if site.dialect == "postgres":
+        p = sm.Predictions(rows, label="y", score="s", con=site.con)
+        untyped = p.sql("postgres").metrics(threshold=p.best_threshold(by="g"))
+        assert_rows(site.by_hand(untyped), {"tp": [2], "tn": [2]})
 
 
 @pytest.mark.only("duckdb", "postgres")

@@ -3,7 +3,7 @@ WITH sm_read AS (
   SELECT
     "is_fraud" AS label,
     CAST("score" AS DOUBLE PRECISION) AS score_value,
-    (TIMESTAMP 'epoch' + FLOOR(DATE_PART('epoch', "scored_at")) * INTERVAL '1 second') AS clock_1,
+    (TIMESTAMP 'epoch' + DATE_PART('epoch', "scored_at") * INTERVAL '1 second') AS clock_1,
     pg_typeof("scored_at") = CAST('date' AS REGTYPE) AS is_date_1
   FROM "ml"."scored"
 ), sm_label_keys AS (

@@ -1,7 +1,7 @@
 WITH sm_scored AS (
   /* The score and decision of each row, and whether it has every number that it needs. */
   SELECT
-    CAST((TIMESTAMP 'epoch' + FLOOR(DATE_PART('epoch', "scored_at")) * INTERVAL '1 second') AS DATE) AS "scored_at",
+    CAST((TIMESTAMP 'epoch' + DATE_PART('epoch', "scored_at") * INTERVAL '1 second') AS DATE) AS "scored_at",
     "is_fraud" AS label,
     ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
     CAST("score" AS DOUBLE PRECISION) AS score,
