@@ -17,6 +17,7 @@ from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._dialects.duckdb import UNDER_COLLATION
 from sqlmetrics._engines import turns
 from sqlmetrics._engines.base import Engine, Schema
+from sqlmetrics._engines.duckdb_version import DUCKDB
 from sqlmetrics._errors import DatabaseError, Error
 from sqlmetrics._request import types
 from sqlmetrics._request.sources import InMemory, Source, TableName
@@ -26,7 +27,7 @@ _VIEW = f"sqlmetrics_{uuid.uuid4().hex[:8]}"
 # Types with more digits than a double, which is what DuckDB makes of them for pandas.
 _WIDE = re.compile(
     r"U?HUGEINT|DECIMAL\((1[6-9]|[23]\d),\d+\)"
-    + ("|U?BIGINT" if duckdb.__version__.startswith("1.0.") else "")  # there, beside a NULL
+    + ("|U?BIGINT" if DUCKDB < (1, 1) else "")  # there, beside a NULL
 )
 _SAME_BY_ARROW = {"DOUBLE", "BIGINT", "INTEGER", "SMALLINT", "TINYINT", "VARCHAR"}
 

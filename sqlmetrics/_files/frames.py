@@ -7,8 +7,8 @@ from typing import Any, TypeGuard
 
 import pandas as pd
 
+from sqlmetrics._engines.duckdb_version import DUCKDB
 from sqlmetrics._files.arrow_tables import widened
-from sqlmetrics._files.duckdb_version import DUCKDB
 from sqlmetrics._files.layout import kept
 
 _NULLABLE = {"boolean": "boolean", "integer": "Int64", "empty": "Float64"}

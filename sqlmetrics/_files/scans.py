@@ -14,9 +14,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from sqlmetrics._engines.base import Engine
+from sqlmetrics._engines.duckdb_version import DUCKDB
 from sqlmetrics._errors import DatabaseError, Error, listing
 from sqlmetrics._files import decoding, encodings, layout, locating, quoting, workbooks
-from sqlmetrics._files.duckdb_version import DUCKDB
 from sqlmetrics._files.layout import Layout, key
 from sqlmetrics._request.sources import Files
 from sqlmetrics._request.types import TEXTS, by_name

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from sqlmetrics._errors import Error
@@ -101,9 +100,7 @@ class Input(Table, ABC):
             return None
         if not self.abstain:
             raise Error(f"{name} needs abstain=. For the share with a label, see audit().")
-        return (
-            replace(metric, entry=replace(metric.entry, interval=None)) if self.cluster else metric
-        )
+        return metric.without_interval("with cluster=") if self.cluster else metric
 
     def default_metrics(self, names: Sequence[str]) -> Sequence[str]:
         return names

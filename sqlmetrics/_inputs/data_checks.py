@@ -19,7 +19,7 @@ from sqlmetrics._run.probes import Probe
 if TYPE_CHECKING:
     from sqlmetrics._run.session import Checks, Session
 
-_ENOUGH_TO_TELL = 20  # in fewer rows, an odd pattern may well be chance
+ENOUGH_TO_TELL = 20  # in fewer rows, an odd pattern may well be chance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,14 +147,14 @@ def _outside(session: Session, q: Request, count: int, used: int) -> None:
 
 
 def _hits(session: Session, q: Request, count: int, used: int) -> None:
-    if not count and used >= _ENOUGH_TO_TELL:
+    if not count and used >= ENOUGH_TO_TELL:
         label_errors.report_no_common_class(session, q)
 
 
 def _lowest_score(session: Session, q: Request, lowest: set[float], used: int) -> None:
     """The probability of the predicted one of two classes is never below a half."""
     table = q.table
-    if used < _ENOUGH_TO_TELL or not 0.5 <= min(lowest, default=0) < 0.75:
+    if used < ENOUGH_TO_TELL or not 0.5 <= min(lowest, default=0) < 0.75:
         return
     if not (spans := _score_spans(session, q, Decision(None) if table.prediction else None)):
         return

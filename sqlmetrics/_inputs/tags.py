@@ -78,7 +78,7 @@ class Tags(TwoClasses):
             raise Error(f"{asked_as} needs a score for each tag. Pass score=.")
         if metric.family == "tags":
             return metric
-        return replace(metric, entry=replace(metric.entry, interval=None))
+        return metric.without_interval("of tags")
 
     def plans(self, session: Session, q: Request) -> Plans:
         return [None, Levels()]

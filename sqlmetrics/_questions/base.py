@@ -60,11 +60,8 @@ class Question(Request):
     def caveats(self) -> list[str]:
         """What is doubtful about the question itself, whatever the data."""
         found = self.table.caveats(self)
-        names = [m.name.text for m in self.metrics if not m.entry.interval]
-        if self.z and names:
-            found += [
-                f"No sound interval is known for {', '.join(names)}, so the bounds are undefined."
-            ]
+        if self.z and (unbounded := [m for m in self.metrics if not m.entry.interval]):
+            found += [f"{metric_names.no_interval_for(unbounded)}, so the bounds are undefined."]
         return found
 
     @property

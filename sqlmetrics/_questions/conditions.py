@@ -19,6 +19,7 @@ from sqlmetrics._questions.metrics import AsksMetrics, Totals
 from sqlmetrics._questions.ranking import AsksRanking
 from sqlmetrics._request import ages, arguments, groups
 from sqlmetrics._request.groups import By
+from sqlmetrics._request.metrics import no_interval_for
 from sqlmetrics._request.references import Column, Expr, reference, text_argument
 
 DUMMIES = STRATEGIES[1:]
@@ -104,7 +105,7 @@ def _parsed(table: Input, stated: object, by: By) -> Iterator[Check]:
         name = f"{check.figure or check.question.metrics[0].name.text} {check.name}"
         if check.on_interval:
             if not (metric := check.question.metrics[0]).entry.interval:
-                raise Error(f"No sound interval is known for {metric.name.text}. Leave out ci=.")
+                raise Error(f"{no_interval_for([metric])}. Leave out ci=.")
             name += f" at {given['ci'] * 100:g}% confidence"
         name += f" by {', '.join(check.group_names)}" if check.group_names else ""
         name += "".join(f" where {c.sql}" for c in ask._table.where[len(table.where) :])

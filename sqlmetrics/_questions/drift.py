@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmetrics._curves import grids
 from sqlmetrics._errors import counted, warn
+from sqlmetrics._inputs.data_checks import ENOUGH_TO_TELL
 from sqlmetrics._questions import referring
 from sqlmetrics._questions.base import Answer, Asker, ThresholdLike
 from sqlmetrics._request.groups import By, groups
@@ -66,7 +67,7 @@ class Drift(referring.Referring):
         self.table.sum_rows(sql, self, "bands", "band")
         grids.fill(sql, self, self.size)
         sql.add("drift/shares", self, cells=cells)
-        sql.result("questions/drift", self)
+        sql.result("questions/drift", self, enough=ENOUGH_TO_TELL)
 
     def vet(self, session: Session, checks: Checks) -> None:
         super().vet(session, checks)

@@ -58,14 +58,25 @@ class Asked:
     is_available: bool = True  # False where the table cannot give it
     skips_undefined: bool = False  # a mean over classes leaves out those without a value
     known: tuple[tuple[str, str], ...] = ()  # SQL that stands in for columns of its formula
+    circumstance: str = ""  # in which it has lost its interval
 
     @property
     def family(self) -> str:
         return self.entry.family
 
     @property
+    def counts_abstentions(self) -> bool:
+        """Among the rows behind it. Other metrics are of the answered rows alone."""
+        return self.family == "answers"
+
+    @property
     def has_interval(self) -> bool:
         return self.is_available and bool(self.entry.interval)
+
+    def without_interval(self, circumstance: str) -> Asked:
+        if not self.entry.interval:
+            return self
+        return replace(self, entry=replace(self.entry, interval=None), circumstance=circumstance)
 
     @property
     def average(self) -> str | None:
@@ -163,8 +174,13 @@ def banded(metric: Asked) -> Asked:
             f"exact=False gives {known}, but not {metric.name.text}. "
             "Ask for it in a call without exact=False."
         )
-    entry = replace(metric.entry, interval=None) if metric.needs_influence else metric.entry
-    return replace(metric, entry=entry, is_banded=True)
+    metric = metric.without_interval("with exact=False") if metric.needs_influence else metric
+    return replace(metric, is_banded=True)
+
+
+def no_interval_for(metrics: Sequence[Asked]) -> str:
+    names = (f"{metric.name.text} {metric.circumstance}".strip() for metric in metrics)
+    return f"No sound interval is known for {', '.join(names)}"
 
 
 def _is_nan(value: object) -> bool:

@@ -1,7 +1,7 @@
 WITH distances AS (
   -- How far the scores of each group lie from the reference.
   SELECT {{ keys }} {% for name in ["psi", "js_distance"] %}{{ formula("drift." ~ name) }} AS {{ name }},{% endfor %}
-    {% if q.quantiles %}CASE WHEN MAX(share * reference_share) = 1 AND SUM(n_reference) >= 20 THEN 1 ELSE 0 END AS check_one_bin,{% endif %}
+    {% if q.quantiles %}CASE WHEN MAX(share * reference_share) = 1 AND SUM(n_reference) >= {{ enough }} THEN 1 ELSE 0 END AS check_one_bin,{% endif %}
   FROM previous
   GROUP BY ALL
 )

@@ -1,6 +1,6 @@
 {% from "fragments/values.sql" import value %}
 {% set m = q.metrics[0] %}
-{% set size = "n + n_abstained" if m.family == "answers" else "n" %}
+{% set size = "n + n_abstained" if m.counts_abstentions else "n" %}
 WITH
 figures AS (SELECT *, {{ value(q, m) }} AS figure FROM previous WHERE slice_number = 0 OR {{ size }} >= {{ q.min_rows }}),
 slices AS (

@@ -84,3 +84,9 @@ def test_an_abstention_in_another_case_draws_a_warning(on):
     assert p.warned("abstain='Skip'")
     (p := p.replace(abstain="Skip")).call("metrics")
     assert not p.warnings
+
+
+def test_a_coverage_names_the_cluster_as_the_cause_of_having_no_interval():
+    p = sm.Predictions("t", label="y", score="s", abstain=(0.4, 0.6), cluster="c")
+    with pytest.raises(sm.Error, match="coverage with cluster="):
+        p.sql().check([{"metric": "coverage", "at_least": 0.5, "ci": 0.9}])

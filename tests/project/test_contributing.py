@@ -6,11 +6,11 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.support.shared import ROOT
+
 PAGE = (ROOT / "docs" / "contributing.md").read_text("utf-8")
 NEW_FILES = [
     "sqlmetrics/_questions/mean_score.py",

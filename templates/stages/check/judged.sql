@@ -13,7 +13,7 @@
 {% endmacro %}
 {% macro rows_behind(check) %}
   {% if check.figure == "label_coverage" %}"n_rows" {{ '- "too_young"' if check.question.table.waits_for_labels }}
-  {% elif check.figure or check.dummies or check.question.metrics[0].family != "answers" %}"n"
+  {% elif check.figure or check.dummies or not check.question.metrics[0].counts_abstentions %}"n"
   {% else %}"n" + "n_abstained"{% endif %}
 {% endmacro %}
 {% set size = pick(checks, rows_behind) if checks[0].question.table.abstain else rows_behind(checks[0]) %}

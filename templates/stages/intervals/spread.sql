@@ -10,7 +10,7 @@ SELECT *,
       this_{{ name }}_spread
     {% elif method == "wilson" %}
       -- The formula is a share, whose denominator gives the number of rows.
-      {{ size(q, t.answered + ("abstained",) if m.family == "answers" else ["total"] if m.family == "classes" else counts_in_denominator(m)) }}
+      {{ size(q, t.answered + ("abstained",) if m.counts_abstentions else ["total"] if m.family == "classes" else counts_in_denominator(m)) }}
     {% elif method in ["delta", "log"] %}
       -- From the formula's slopes. A count's variance is its sum of squared weights.
       {% for cell in outcomes %}
