@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmetrics import _dialects, _engines
 from sqlmetrics._api.sql_text import SqlText
-from sqlmetrics._errors import Error, suggestion
+from sqlmetrics._errors import Error, suggestion, warn
 from sqlmetrics._inputs.describing import table
 from sqlmetrics._questions import Questions
 from sqlmetrics._questions.base import Question, ThresholdLike
@@ -255,7 +255,12 @@ def _snapshot(value: Any) -> object:
     if isinstance(value, dict | list):
         return value.copy()
     if ("pyarrow", "RecordBatchReader") in lineage(value):
-        return value.read_all()
+        if not len(table := value.read_all()):
+            warn(
+                "The RecordBatchReader gave no rows. It can be read only once, so keep "
+                "reader.read_all() and pass that."
+            )
+        return table
     return list(value) if isinstance(value, Iterator) and not hasattr(value, "cursor") else value
 
 

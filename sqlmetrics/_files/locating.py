@@ -15,8 +15,10 @@ from glob import glob
 from pathlib import Path
 from typing import IO, cast
 
-from sqlmetrics._errors import Error, similar_files
+from sqlmetrics._errors import Error, listing, similar_files, warn
 from sqlmetrics._request.sources import Files
+
+_VERSIONED = {"_delta_log": "Delta", ".hoodie": "Hudi"}
 
 
 def located(files: Files) -> list[Path]:
@@ -24,16 +26,60 @@ def located(files: Files) -> list[Path]:
         return [_standard_input(sys.stdin)]
     path = Path(files.path).expanduser()
     if path.is_dir():
-        # Spark and others leave markers such as _SUCCESS beside the data.
-        inside = (p for p in path.rglob("*") if p.is_file() and Files(p.name).format)
-        found = [p for p in inside if not any(n[0] in "._" for n in p.relative_to(path).parts)]
+        found = _inside(path)
     elif path.exists():
         return [path if path.is_file() else _spooled(path.open("rb"))]
     else:
-        found = [Path(p) for p in glob(str(path), recursive=True) if Path(p).is_file()]  # noqa: PTH207
+        matches = map(Path, glob(str(path), recursive=True))  # noqa: PTH207
+        of_spark = {"_SUCCESS", "_temporary"} - set(path.parts)
+        found = [p for p in matches if p.is_file() and of_spark.isdisjoint(p.parts)]
     if not found:
         raise Error(f"No file matches {files!r}.{similar_files(path)}")
+    _report_versioned({folder for file in found for folder in file.absolute().parents})
     return sorted(found)
+
+
+def _inside(folder: Path) -> list[Path]:
+    shown = [p for p in folder.rglob("*") if not any(map(_is_marker, p.relative_to(folder).parts))]
+    found = {p for p in shown if p.is_file() and Files(p.name).format}
+    others = sorted(p for p in shown if p not in found and _may_hold_rows(p, folder))
+    pattern = f"a pattern, such as {str(folder / '**' / '*')!r}"
+    if not found:
+        raise Error(
+            f"The folder {str(folder)!r} has no file that ends in .parquet, .csv, .json or the "
+            f"like. Name its files with {pattern}."
+        )
+    if others:
+        warn(
+            f"Left out of {str(folder)!r}, as of no known ending or a link to another folder: "
+            f"{listing(str(p.relative_to(folder)) for p in others)}. Say which files are meant "
+            f"with {pattern}."
+        )
+    return list(found)
+
+
+def _is_marker(name: str) -> bool:
+    """Spark and others leave such as _SUCCESS and _temporary beside the data."""
+    return name[0] in "._" and "=" not in name
+
+
+def _may_hold_rows(path: Path, folder: Path) -> bool:
+    if path.is_dir():
+        return not path.resolve().is_relative_to(folder.resolve())
+    # Hive numbers its files, and gives them no ending.
+    is_numbered = not path.suffix and any(map(str.isdigit, path.name))
+    return is_numbered or any(Files(ending).format or ending == ".parq" for ending in path.suffixes)
+
+
+def _report_versioned(folders: set[Path]) -> None:
+    for folder in sorted(folders):
+        for log, kind in _VERSIONED.items():
+            if (folder / log).is_dir():
+                warn(
+                    f"{str(folder)!r} is a {kind} table, so its files may hold rows that were "
+                    "since deleted or rewritten, and those are counted too. Pass the table from a "
+                    "library that reads its log, such as polars.scan_delta(path) for Delta."
+                )
 
 
 @cache

@@ -1,6 +1,8 @@
 """Short names for sqlglot's quoting in the DuckDB SQL that reads files."""
 
+import glob
 from collections.abc import Iterable
+from pathlib import Path
 
 from sqlglot import exp
 
@@ -11,6 +13,11 @@ def string(text: str) -> str:
 
 def strings(texts: Iterable[str]) -> str:
     return ", ".join(map(string, texts))
+
+
+def paths(files: Iterable[Path | str]) -> str:
+    """DuckDB would take some characters in a file's name for a pattern."""
+    return f"[{strings(glob.escape(str(path)) for path in files)}]"
 
 
 def name(text: str) -> str:

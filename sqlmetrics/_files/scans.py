@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import codecs
 import csv
-import glob
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from sqlmetrics._engines.base import Engine
 from sqlmetrics._engines.duckdb_version import DUCKDB
 from sqlmetrics._errors import DatabaseError, Error, listing
-from sqlmetrics._files import decoding, encodings, layout, locating, quoting, workbooks
+from sqlmetrics._files import (
+    decoding,
+    encodings,
+    layout,
+    locating,
+    partitions,
+    quoting,
+    schemas,
+    workbooks,
+)
 from sqlmetrics._files.layout import Layout, key
 from sqlmetrics._request.sources import Files
 from sqlmetrics._request.types import TEXTS, by_name
@@ -35,11 +42,12 @@ class Scan:
     decimal: str | None = None  # the likely mark, where the values do not show it
     lists: Collection[str] = ()  # the columns of a JSON file that hold a list at any depth
     headings: Mapping[str, str] = {}  # of a text file, which may repeat them among its rows
+    merged: Sequence[schemas.Schema] = ()  # of several files, where their columns may differ
     may_have_blank_rows = False
     is_quick = True
-    hides_nan = not _ALLOWS_NAN
 
-    def __init__(self, engine: Engine, sql: str) -> None:
+    def __init__(self, engine: Engine, sql: str, *, hides_nan: bool = not _ALLOWS_NAN) -> None:
+        self.hides_nan = hides_nan
         schema = engine.describe(f"SELECT * FROM {sql}")
         self.sql, self.decimal, self.undeclared = sql, ".", set()
         self.columns = [(name, name) for name, _ in schema]
@@ -73,19 +81,6 @@ def _scratch(engine: Engine, name: str) -> Path:
     return Path(folder) / name
 
 
-def _listed(paths: Iterable[Path]) -> str:
-    """DuckDB would take some characters in a file's name for a pattern."""
-    return f"[{quoting.strings(glob.escape(str(path)) for path in paths)}]"
-
-
-def _partitions(paths: list[Path]) -> list[str]:
-    """The columns that folders such as country=DE stand for in every path."""
-    found = [
-        [part.partition("=")[0] for part in path.parent.parts if "=" in part] for path in paths
-    ]
-    return found[0] if all(keys == found[0] for keys in found) else []
-
-
 class Parquet(Scan):
     def __init__(self, engine: Engine, paths: list[Path]) -> None:
         for path in paths:
@@ -95,14 +90,17 @@ class Parquet(Scan):
                     raise Error(
                         f"The Parquet file {path.name!r} is truncated. Write or copy it again."
                     )
-        listed, partitions = _listed(paths), _partitions(paths)
-        hive = "true, hive_types_autocast = false" if partitions else "false"
-        options = f"union_by_name = {len(paths) > 1}, hive_partitioning = {hive}{_ALLOWS_NAN}"
-        super().__init__(engine, f"read_parquet({listed}, {options})")
-        self.undeclared = self.texts & set(partitions)
+        if len(paths) > 1 or any(partitions.of(paths, ())):
+            self.merged = schemas.of_parquet(engine, paths)
+        values = partitions.of(paths, schemas.in_all(self.merged))
+        options = f"union_by_name = {len(paths) > 1}{_ALLOWS_NAN}"
+        files = dict(zip(paths, values, strict=True))
+        super().__init__(engine, partitions.read("read_parquet", options, files))
+        self.undeclared = self.texts & set(values[0])
         if any(re.search(r"[_:]\d+$", name) for name, _ in self.columns):
             # DuckDB numbers names that differ only in case, which would hide the clash.
-            stored = set(engine.fetch(f"SELECT name FROM parquet_schema({listed})")["name"])
+            names = f"SELECT name FROM parquet_schema({quoting.paths(paths)})"
+            stored = set(engine.fetch(names)["name"])
             bare = {name: re.sub(r"[_:]\d+$", "", name) for name, _ in self.columns}
             self.columns = [
                 (n, b if n not in stored and b in stored else n) for n, b in bare.items()
@@ -114,14 +112,17 @@ class JSON(Scan):
 
     def __init__(self, engine: Engine, paths: list[Path], files: Files) -> None:
         guessed = {path: files.encoding or decoding.guess(path, whole=True) for path in paths}
-        listed = _listed(self._as_utf8(engine, path, guessed[path]) for path in paths)
+        plain = [self._as_utf8(engine, path, guessed[path]) for path in paths]
         if not files.encoding:
             decoding.report_guess(guessed.items())
         # Other ways to write a date are ambiguous, and so stay text.
-        given = f"{listed}, dateformat = 'iso', timestampformat = 'iso'"
-        guess = f"SELECT * FROM read_json_auto({given}, sample_size = -1, union_by_name = true)"
+        given = "dateformat = 'iso', timestampformat = 'iso'"
+        whole = "sample_size = -1, union_by_name = true, hive_partitioning = false"
         try:
-            types = dict(engine.rows(f"SELECT column_name, column_type FROM (DESCRIBE {guess})"))
+            guess = f"read_json_auto({quoting.paths(plain)}, {given}, {whole})"
+            types = schemas.described(engine, guess)
+            if len(paths) > 1:
+                self.merged = [schemas.of_json(engine, path, types) for path in plain]
         except DatabaseError as error:
             raise Error(f"{files!r} is not valid JSON. {str(error).splitlines()[0]}") from None
         nested = {name: kind for name, kind in types.items() if by_name(kind) == "nested"}
@@ -130,8 +131,10 @@ class JSON(Scan):
         columns = (
             f"{quoting.string(n)}: {quoting.string(nested.get(n, 'VARCHAR'))}" for n in types
         )
-        self.sql = f"read_json({given}, format = 'auto', columns = {{{', '.join(columns)}}})"
-        self.columns, self.decimal = [(name, name) for name in types], "."
+        options = f"{given}, format = 'auto', columns = {{{', '.join(columns)}}}"
+        values = partitions.of(paths, types)
+        self.sql = partitions.read("read_json", options, dict(zip(plain, values, strict=True)))
+        self.columns, self.decimal = [(name, name) for name in (*types, *values[0])], "."
         # One object of nested values is a table in another shape, rather than a row.
         beyond_one_each = f"SELECT 1 FROM {self.sql} LIMIT 1 OFFSET {len(paths)}"
         if list(types) == ["json"] or not (self.texts or engine.rows(beyond_one_each)):
@@ -139,6 +142,7 @@ class JSON(Scan):
                 f"{files!r} holds no rows. JSON must be a list of objects, or one object on each "
                 "line; from pandas, write it with orient='records'."
             )
+        self.texts = self.undeclared = self.texts | set(values[0])
 
     def _as_utf8(self, engine: Engine, path: Path, encoding: str) -> Path:
         with path.open("rb") as file:
@@ -166,12 +170,8 @@ class Text(Scan):
     ) -> None:
         self._engine, self._wanted, self._careful = engine, wanted, False
         self._is_guess_reported = False
-        self._folders = [
-            dict(p.split("=", 1) for p in path.parent.parts if "=" in p) for path in paths
-        ]
-        self._folders = (
-            self._folders if len(paths) > 1 and _partitions(paths) else [{} for _ in paths]
-        )
+        is_named = Path(files.path).expanduser() in paths
+        self._folders = [{}] if is_named else partitions.of(paths, ())
         self._inputs = [self._as_text(path, files) for path in paths]
         self._lay_out()
 
@@ -193,7 +193,7 @@ class Text(Scan):
         self.texts = self.undeclared = {column for column, _ in self.columns}
         self.decimal = "." if self._layouts[0].delimiter == "," else None
         self.headings = {f"c{i}": name for i, name in enumerate(self._layouts[0].headings)}
-        self.sql = f"({' UNION ALL '.join(self._selects())})"
+        self.sql = partitions.united(list(self._selects()))
         pairs = zip(self._inputs, self._layouts, strict=True)
         self._is_guess_reported = self._is_guess_reported or decoding.report_guess(
             (path, found.encoding) for (path, files), found in pairs if not files.encoding
@@ -206,8 +206,7 @@ class Text(Scan):
         ):
             is_plain = found.is_plain and not self._careful
             extras = (
-                f"{quoting.string(unquote(folders[n]))} AS {c}"
-                for c, n in self.columns[len(found.names) :]
+                f"{partitions.text(folders[n])} AS {c}" for c, n in self.columns[len(found.names) :]
             )
             picked = ", ".join(
                 [*(f"f{p} AS c{i}" for i, p in enumerate(self._positions(path, found))), *extras]
@@ -221,7 +220,7 @@ class Text(Scan):
         types = ", ".join(f"'f{i}': 'VARCHAR'" for i in range(len(self._layouts[0].names)))
         for (picked, delimiter, compression, has_header), paths in alike.items():
             yield (
-                f"SELECT {picked} FROM read_csv({_listed(paths)}, auto_detect = false, "
+                f"SELECT {picked} FROM read_csv({quoting.paths(paths)}, auto_detect = false, "
                 f"header = {has_header}, columns = {{{types}}}, delim = {quoting.string(delimiter)}, "
                 f"quote = '\"', escape = '\"', compression = '{compression}', "
                 f"hive_partitioning = false, max_line_size = {decoding.LONGEST_LINE * (4 if self._careful else 1)})"

@@ -156,7 +156,9 @@ class Question(Request):
             if isinstance(self.table.source, Reader) and frame[name].dtype.kind == "O":
                 alike: dict[str, list[str]] = {}
                 for value in frame[name].dropna().astype(str).unique():
-                    alike.setdefault(normalize("NFKC", value).strip().casefold(), []).append(value)
+                    # pandas writes 1 as 1.0 in a file where the column has a gap.
+                    plain = normalize("NFKC", value).strip().casefold().removesuffix(".0")
+                    alike.setdefault(plain, []).append(value)
                 if twins := next((values for values in alike.values() if len(values) > 1), None):
                     warn(f"The groups {listing(twins)} of {name!r} look alike, but are kept apart.")
 

@@ -11,12 +11,14 @@ from sqlmetrics._errors import DatabaseError
 from sqlmetrics._files import (
     arrow_tables,
     conversions,
+    expressions,
     frames,
     polars_frames,
     quoting,
     scans,
-    subscripts,
+    schemas,
 )
+from sqlmetrics._files.layout import key
 from sqlmetrics._files.reading import Reading
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.references import Column, Expr
@@ -108,20 +110,27 @@ class Attachments:
             roles = {column: role for column, role in roles.items() if role == "period"}
             if not roles:
                 return
-            scan, files = scans.Scan(self._engine, rows), Files(repr(source))
+            scan = scans.Scan(self._engine, rows, hides_nan=library not in _FRAMES)
+            files = Files(repr(source))
         else:
+            written = self._expressions(source)
             if source not in self._scans:
-                self._scans[source] = scans.scan(self._engine, files, wanted)
-                subscripts.report(self._expressions(source), self._scans[source].lists)
+                scan = self._scans[source] = scans.scan(self._engine, files, wanted)
+                expressions.report_subscripts(written, scan.lists)
+                schemas.report(scan.merged, [*wanted, *expressions.relied_on(written)])
             scan = self._scans[source]
+            # Only a group is sure to keep 1.10 apart from 1.1.
+            exact = set(map(key, expressions.matched_with_numerals(written)))
+            found = (Column(name.strip()) for _, name in scan.columns if key(name) in exact)
+            roles |= {c: "group" for c in found if roles.get(c, "other") == "other"}
         self._readings[source] = Reading(
             self._engine, len(self._readings), scan, files, table, roles
         )
 
-    def _expressions(self, source: Source) -> list[str]:
+    def _expressions(self, source: Source) -> list[Expr]:
         reads = (read for side in self._sides for read in side.reads if read[0].source == source)
         parts = (part for table, columns in reads for part in (*table.where, *columns.values()))
-        return [part.sql for part in parts if isinstance(part, Expr)]
+        return [part for part in parts if isinstance(part, Expr)]
 
     def _roles(self, source: Source) -> tuple[dict[Column, str], bool]:
         """The part that each named column plays, and whether no other column is needed."""

@@ -37,6 +37,13 @@ def test_a_nan_is_missing_whatever_the_statistics_say(tmp_path, route, scores):
     assert_rows(found, {"n": [2], "n_skipped": [3], "accuracy": [1 / 3]})
 
 
+def test_a_relation_keeps_the_guard_beside_a_period(tmp_path):
+    parquet.write_table(pa.table(ROWS | {"t": ["2024-01-01"] * 5}), path := tmp_path / "s.parquet")
+    con = duckdb.connect()
+    p = sm.Predictions(con.read_parquet(str(path)), label="y", score="s", weight="w")
+    assert_rows(p.metrics("accuracy", by=sm.period("t", "day")), {"n": [2], "accuracy": [1 / 3]})
+
+
 def test_a_leaderboard_of_a_view_skips_a_rival_s_nan(tmp_path):
     rows = {"y": [1, 1], "a": [0.9, 0.1], "b": [0.9, nan]}
     parquet.write_table(pa.table(rows), path := tmp_path / "scored.parquet")
