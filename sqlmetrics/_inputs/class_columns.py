@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from sqlmetrics._errors import Error, listing
+from sqlmetrics._errors import Error, listing, warn
 from sqlmetrics._request import arguments, arrays, labels
 from sqlmetrics._request.labels import Label
 from sqlmetrics._request.references import ArrayColumn, Reference, reference
@@ -64,6 +64,24 @@ def _of_matrix(order: tuple[Label, ...], matrix: Any, argument: str) -> dict[obj
     if not hasattr(matrix, "columns"):
         return dict(zip((label.value for label in order), np.asarray(matrix).T, strict=True))
     own = list(matrix.columns)
-    is_named = {str(name) for name in own} == {label.text.text for label in order}
-    keys = own if is_named else [label.value for label in order]
+    keys = own if _is_named(order, matrix, argument) else [label.value for label in order]
     return {key: matrix[name] for key, name in zip(keys, own, strict=True)}
+
+
+def _is_named(order: tuple[Label, ...], frame: Any, argument: str) -> bool:
+    """Whether its columns go by their names rather than by their places."""
+    own = [
+        labels.label("A column", n if isinstance(n, int | float) else str(n)) for n in frame.columns
+    ]
+    if not all(any(name.means(label) for name in own) for label in order):
+        return False
+    if type(frame.columns).__name__ != "RangeIndex" or all(map(Label.means, own, order)):
+        return True
+    # pandas numbers the columns of a bare array so, and a model sorts '10' before '2'.
+    if all(label.type_name == "str" for label in order):
+        return False
+    warn(
+        f"The columns of {argument} are taken for the classes {listing(own)}, as they are numbered. "
+        "If they are in the order of classes=, pass an array. If not, pass a dict of columns."
+    )
+    return True

@@ -174,6 +174,14 @@ def _constant_seen(session: Session, q: Request, count: int, used: int) -> None:
         warn("The class given as constant= is no label in the data. Check its spelling.")
 
 
+def _matched(session: Session, q: Request, count: int, used: int) -> None:
+    if not count and used >= ENOUGH_TO_TELL:
+        warn(
+            "No row has a label in labels=, so all count as negative. Check that the keys in on= "
+            "are spelled alike in both tables."
+        )
+
+
 def _unnormalised(session: Session, q: Request, count: int, used: int) -> None:
     if count:
         warn(f"In {counted(count, 'row')} the probabilities miss a sum of 1.")
@@ -190,6 +198,7 @@ _REPORTS: dict[str, Callable[[Session, Request, Any, int], None]] = {
     "hits": _hits,
     "lowest_score": _lowest_score,
     "constant_seen": _constant_seen,
+    "matched": _matched,
     "unnormalised": _unnormalised,
     "lookalikes": _lookalikes,
 }

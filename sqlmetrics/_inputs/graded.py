@@ -23,6 +23,10 @@ class Graded(TwoClasses):
     may_hold_confidences = False
 
     @property
+    def fills_labels(self) -> bool:
+        return bool(self.labels) or super().fills_labels
+
+    @property
     def judgements(self) -> Graded:
         """The table of labels, on its own."""
         bare = self.of_labels.without_predictions

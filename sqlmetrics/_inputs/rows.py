@@ -28,6 +28,11 @@ class RawRows(Input):
     used: ClassVar[str]  # the condition, after `add_rows`, under which a row counts
     checks: ClassVar[str]  # the fragment with the checks of its labels
 
+    @property
+    def fills_labels(self) -> bool:
+        """Whether a row without a label counts as negative."""
+        return self.missing_label == "negative"
+
     @abstractmethod
     def add_rows(self, sql: Pipeline, q: Request, **options: Any) -> None:
         """Each row's groups, weight, class and decision. For the options, see `add_weighed`."""

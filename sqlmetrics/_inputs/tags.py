@@ -15,7 +15,7 @@ from sqlmetrics._request.catalog import AVERAGED, BY_NAME
 from sqlmetrics._request.group_thresholds import GroupThresholds
 from sqlmetrics._request.groups import Group
 from sqlmetrics._request.metrics import Asked
-from sqlmetrics._request.references import Column, Name
+from sqlmetrics._request.references import Column, Name, mentions
 from sqlmetrics._request.table import EACH_TAG, Decision
 from sqlmetrics._run.probes import Probe, keys_in
 
@@ -48,7 +48,7 @@ class Tags(TwoClasses):
         raise Error(f"{what} has no meaning where an item has several tags. Use {instead}.")
 
     def require_groups(self, groups: tuple[Group, ...]) -> None:
-        if any(group.column == self.tag for group in groups):
+        if any(mentions(group.column, self.tag) for group in groups):
             raise Error("Groups hold whole items. For a row for each tag, use per_class().")
 
     def result_kinds(self, session: Session, q: Request, checks: Checks) -> dict[str, str]:
@@ -147,15 +147,29 @@ class Tags(TwoClasses):
                 f"An item has one weight, but {self.weight!r} differs among the rows of "
                 f"{checks['uneven']:,}. Give all rows of an item the same."
             )
+        if checks.get("named_tags") == 0 and checks["used"]:
+            warn(
+                "The lists hold no tags but 0 and 1. If they are indicators, one for each tag, "
+                "pass 2-D arrays, or a column for each tag: label={tag: column}."
+            )
+        if checks.get("odd_tags"):
+            warn(
+                "Some tags are blank, or differ only in case or spaces, and are kept apart; "
+                "per_class() lists them. To merge them, trim them and lower their case."
+            )
 
     def report_skipped(self, q: Request, checks: Checks, rows_of: str = "") -> None:
-        if skipped := checks["skipped"]:
-            warn(
-                f"{skipped:,} of {counted(skipped + checks['used'], 'item')} skipped, since a value "
-                "is missing for one of their tags. For tags without a score, consider "
-                "missing_score='lowest'; for those without a label, missing_label='negative'.",
-                topic="skipped",
-            )
+        if not (skipped := checks["skipped"]):
+            return
+        cause = (
+            "a threshold is missing for one of their tags. Give each tag one: best_threshold "
+            "has none where it is not feasible."
+            if checks.get("no_threshold")
+            else "a value is missing for one of their tags. For tags without a score, consider "
+            "missing_score='lowest'; for those without a label, missing_label='negative'."
+        )
+        items = counted(skipped + checks["used"], "item")
+        warn(f"{skipped:,} of {items} skipped, since {cause}", topic="skipped")
 
 
 class EachTag(TwoClasses):

@@ -47,6 +47,7 @@ class AsksDisparities(Asker[Answer]):
         found = groups({"column": column} if isinstance(column, Expr) else column, self._table)
         if len(found) != 1:
             raise Error("disparities takes one column. Combine several with sm.expr(...).")
+        self._table.require_groups(found)
         default = DEFAULT_METRICS if self._table.label else ("selection_rate",)
         scope = self._scope(by, metrics, default, beta, zero_division, threshold, needs_label=False)
         if not scope["metrics"]:

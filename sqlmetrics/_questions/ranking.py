@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sqlmetrics._errors import Error
-from sqlmetrics._inputs import data_checks
+from sqlmetrics._inputs import data_checks, label_errors
 from sqlmetrics._inputs.graded import Graded
 from sqlmetrics._questions.base import Answer, Asker, Question
 from sqlmetrics._request import arguments
 from sqlmetrics._request.base import confidence
 from sqlmetrics._request.groups import By, Group, groups
 from sqlmetrics._request.metrics import Metrics
-from sqlmetrics._request.references import Expr, Param, Reference
+from sqlmetrics._request.references import Expr, Param, Reference, mentions
 from sqlmetrics._run.probes import SourceProbe, keys_in
 from sqlmetrics._sql.narrowing import common_form
 
@@ -91,6 +91,25 @@ class Ranking(Question):
         return self.list_keys[-len(self.query) :]
 
     @property
+    def judged_groups(self) -> dict[str, Group]:
+        """Those that the judgements have too, by their keys: the query, and any other in on=."""
+        keys, found = dict(self.table.on), zip(self.list_keys, self.all_groups, strict=True)
+        return {key: group for key, group in found if not group.period and group.column in keys}
+
+    @property
+    def caveats(self) -> list[str]:
+        judged = [group.column for group in self.judged_groups.values()]
+        of_item = [own for own, _ in self.table.on if own not in judged]
+        narrowing = [*self.table.where, *(group.column for group in self.groups)]
+        # A single key is the item's. Of several, one may tell the lists apart.
+        return super().caveats + [
+            f"The judgements are not narrowed by {key!r}, so those of its other values count as "
+            f"missed. If it tells the lists apart, add {key!r} to by= or to the query."
+            for key in of_item
+            if len(of_item) > 1 and any(mentions(given, key) for given in narrowing)
+        ]
+
+    @property
     def depth(self) -> int | None:
         """How many items of each list matter."""
         depths = [metric.depth or 0 for metric in self.metrics]
@@ -125,12 +144,12 @@ class Ranking(Question):
         sql.result("questions/ranking", self)
 
     def _add_judgements(self, sql: Pipeline) -> None:
-        lists, theirs = sql.last, dict(self.table.on)
+        lists, theirs, own = sql.last, dict(self.table.on), self.judged_groups
         judged = Question(
             table=self.table.judgements,
-            groups=tuple(replace(group, column=theirs[group.column]) for group in self.query),
+            groups=tuple(replace(group, column=theirs[group.column]) for group in own.values()),
         )
-        ours = [sql.kinds(self)[key] for key in self.query_keys]
+        ours = [sql.kinds(self)[key] for key in own]
         kinds = zip(ours, (sql.kinds(judged)[key] for key in judged.keys), strict=True)
         forms = list(map(common_form, kinds))
         self.table.judgements.add_rows(sql, judged)
@@ -150,13 +169,26 @@ class Ranking(Question):
             )
         # Carrying these checks through the sort would take longer than a scan of their own.
         super().vet(session, data_checks.alone(session, self) | checks)
-        t = self.table
-        if items := [t.item] if t.item else [own for own, _ in t.on]:
-            key = dict.fromkeys([*(group.column for group in self.all_groups), *items])
-            read = tuple((f"key_{i}", column) for i, column in enumerate(key))
-            search = SourceProbe(table=replace(t, labels=None), template="repeated_keys", read=read)
-            if len(found := session.fetch(search)):
-                raise Error(
-                    f"An item is listed twice for one query: {keys_in(found)}. Keep one row for "
-                    "each, or tell the lists apart with by=."
-                )
+        t, keys = self.table, [own for own, _ in self.table.on]
+        if found := self._repeated(session, [t.item] if t.item else keys):
+            raise Error(
+                f"An item is listed twice for one query: {found}. Keep one row for each, or tell "
+                "the lists apart with by=."
+            )
+        if t.item and t.item not in keys and (found := self._repeated(session, keys)):
+            raise Error(
+                f"Several items of a query have the same key in on=, so one judgement would count "
+                f"for each of them: {found}. Add {t.item!r} to on=."
+            )
+        if t.labels and t.positive:  # an item that was never scored may have a third label
+            judged = Question(table=t.judgements)
+            label_errors.reject(session, judged, data_checks.alone(session, judged))
+
+    def _repeated(self, session: Session, columns: list[Reference]) -> str:
+        """Some values of these columns that occur twice in one list."""
+        if not columns:
+            return ""
+        key = dict.fromkeys([*(group.column for group in self.all_groups), *columns])
+        read = tuple((f"key_{i}", column) for i, column in enumerate(key))
+        table = replace(self.table, labels=None)
+        return keys_in(session.fetch(SourceProbe(table=table, template="repeated_keys", read=read)))

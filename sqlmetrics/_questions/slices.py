@@ -46,6 +46,7 @@ class AsksSlices(Asker[Answer]):
             self._scope(by, named, ("f1",), beta, zero_division, threshold),
             groups(columns, self._table),
         )
+        self._table.require_groups(slices)
         min_rows = arguments.whole_number("min_rows", min_rows, at_least=0)
         if not slices:
             raise Error("slices needs at least one column, and exactly one metric.")

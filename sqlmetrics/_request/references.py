@@ -56,6 +56,18 @@ Reference: TypeAlias = Column | Expr
 ReferenceLike: TypeAlias = str | Column | Expr | arrays.ArrayLike
 
 
+def mentions(reference: Reference, column: Reference | None) -> bool:
+    """Whether it is that column, or an expression that names it."""
+    if reference == column or not isinstance(column, Column):
+        return reference == column
+    if isinstance(reference, Column):
+        return (
+            not (reference.exact and column.exact) and reference.name.lower() == column.name.lower()
+        )
+    code = re.sub(r"'[^']*'", "", reference.sql)
+    return bool(re.search(rf"(?i)(?<!\w){re.escape(column.name)}(?!\w|\s*[.(])", code))
+
+
 @dataclass(frozen=True)
 class Period:
     column: Reference

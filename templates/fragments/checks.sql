@@ -16,5 +16,6 @@ SUM_WHERE(n_rows, NOT ({{ used }}) {{ "AND NOT is_abstained" if t.abstain }}) AS
     MIN(CASE WHEN LOWER(AS_TEXT({{ part }})) IN ({% if t.abstain %}LOWER({{ t.abstain.text }}){% else %}'unsure', 'uncertain', 'abstain', 'undecided'{% endif %}) THEN AS_TEXT({{ part }}) END) AS check_unsure_{{ part }},
   {% endfor %}
 {% endif %}
+{% if t.labels and t.fills_labels %}SUM_WHERE(n_rows, has_label) AS check_matched,{% endif %}
 {% if t.waits_for_labels %}SUM_WHERE(n_rows, is_young) AS check_young,{% endif %}
 {% include "fragments/" ~ t.checks ~ ".sql" %}

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics as sk
@@ -187,3 +188,14 @@ def test_a_thousand_classes(on):
     p = np.where(np.arange(3000) % 7, y, y * 3 % 1000)
     expected = {"f1_macro": [sk.f1_score(y, p, average="macro")]}
     assert_rows(on({"y": y, "p": p}, prediction="p", multiclass=True).metrics("f1_macro"), expected)
+
+
+def test_a_frame_of_scores_goes_by_its_names_unless_pandas_numbered_it():
+    def accuracy(classes, scores):
+        return sm.Predictions(label=classes, score=scores, classes=classes).metrics()["accuracy"][0]
+
+    assert accuracy(sorted(map(str, range(12))), pd.DataFrame(np.eye(12))) == 1
+    assert accuracy([0, 1, 2], pd.DataFrame(np.eye(3))) == 1
+    assert accuracy([0.0, 1.0, 2.0], pd.DataFrame(np.eye(3)[::-1], columns=[2, 1, 0])) == 1
+    with pytest.warns(sm.DataWarning, match="as they are numbered"):
+        assert accuracy([2, 1, 0], pd.DataFrame(np.eye(3)[::-1])) == 1

@@ -141,3 +141,41 @@ def test_a_named_label_is_the_relevant_one(on):
     )
     assert_rows(p.ranking("q", "mrr"), [{"n_queries": 1, "mrr": 0.5}])
     assert p.warned("1 of 3 rows skipped")
+
+
+def test_a_group_among_the_keys_has_its_own_judgements(on, site):
+    run = {"m": ["us", "us", "de", "de"], "q": [7] * 4, "d": [1, 2] * 2, "s": [0.9, 0.1, 0.1, 0.9]}
+    judged = site.load({"m": ["us", "de", "de"], "q": [7] * 3, "d": [1, 2, 3], "y": [1] * 3})
+    p = on(run, labels=judged, on=["m", "q", "d"])
+    for per_query in (False, True):
+        found = p.ranking("q", "recall_at_2", by="m", per_query=per_query)
+        assert_rows(found, {"m": ["de", "us"], "recall_at_2": [0.5, 1]})
+    (p := p.replace(where="m = 'us'")).call("ranking", "q")
+    assert p.warned("not narrowed by 'm'")
+    assert_rows(p.ranking(["m", "q"], "recall_at_2"), {"recall_at_2": [1]})
+    assert not p.warnings
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"item": "d", "on": "k"}, "Add 'd' to on="),
+        ({"on": ["k", "d"], "positive": "hit"}, "more than two classes"),
+    ],
+)
+def test_judgements_that_would_be_miscounted_are_errors(on, site, arguments, message):
+    judged = {"k": [1] * 3, "d": [1, 2, 9], "y": ["hit", "miss", "Hit"]}
+    judged = judged if "positive" in arguments else {"k": [1], "y": [1]}
+    p = on({"k": [1, 1], "d": [1, 2], "s": [0.9, 0.1]}, labels=site.load(judged), **arguments)
+    with pytest.raises(sm.Error, match=message):
+        p.call("ranking", "k")
+
+
+def test_keys_that_never_match_draw_a_warning(on, site):
+    keys = {"q": list(range(20))}
+    judged = site.load(keys | {"d": ["a"] * 20, "y": [1] * 20})
+    p = on(keys | {"d": ["b"] * 20, "s": [0.1] * 20}, labels=judged, on=["q", "d"])
+    p.call("ranking", "q")
+    assert p.warned("No row has a label")
+    (p := p.replace(missing_label="negative")).call("metrics")
+    assert p.warned("No row has a label")

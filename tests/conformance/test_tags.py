@@ -4,6 +4,7 @@ import warnings
 from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics as sk
 
@@ -204,3 +205,31 @@ def test_a_method_without_meaning_for_tags_names_another(method):
     p = sm.Predictions("t", label="y", score="s", item="doc", tag="topic")
     with pytest.raises(sm.Error, match=r"several tags\. Use per_class"):
         getattr(p.sql(), method)()
+
+
+@pytest.mark.parametrize("column", ["topic", "Topic", sm.expr("upper(topic)")])
+@pytest.mark.parametrize("method", ["metrics", "slices", "disparities"])
+def test_no_group_splits_an_item_by_its_tags(method, column):
+    text = sm.Predictions("t", label="y", score="s", item="doc", tag="topic").sql()
+    argument = {"metrics": "by", "slices": "columns", "disparities": "column"}[method]
+    with pytest.raises(sm.Error, match="Groups hold whole items"):
+        getattr(text, method)(**{argument: {"family": column}})
+    assert text.metrics(by={"g": sm.expr("topic_count + length('topic')")})
+
+
+@pytest.mark.parametrize(
+    ("true", "given", "words"),
+    [("1|0|1", "0|1|0", "indicators"), ("law", "Law", "case"), ("law", "law| ", "blank")],
+)
+def test_lists_that_are_rarely_meant_draw_a_warning(on, site, true, given, words):
+    listed = {"label": lists.of_words(site, "y"), "prediction": lists.of_words(site, "p")}
+    p = on({"y": [true], "p": [given]}, score=None, multilabel=True, **listed)
+    p.call("metrics", "f1_micro")
+    assert p.warned(words)
+
+
+def test_a_tag_without_a_threshold_is_named_as_the_cause(on):
+    rows = {"doc": [1, 1], "topic": ["a", "b"], "y": [0, 1], "s": [0.9, 0.4]}
+    p = on(rows, item="doc", tag="topic")
+    p.call("metrics", threshold=pd.DataFrame({"topic": ["a", "b"], "threshold": [None, 0.3]}))
+    assert p.warned("a threshold is missing")

@@ -17,4 +17,4 @@
 {% endif %}
 -- Each list beside the best possible one.
 SELECT * FROM {{ "answered" if q.counts_unanswered else lists }} AS own LEFT JOIN judgements AS judged ON TRUE
-{% for key in q.query_keys %} AND SAME_KEY({{ own("own." ~ key, loop.index0) }}, judged.judged_{{ loop.index0 }}){% endfor %}
+{% for key in q.judged_groups %} AND SAME_KEY({{ own("own." ~ key, loop.index0) }}, judged.judged_{{ loop.index0 }}){% endfor %}

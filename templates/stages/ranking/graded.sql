@@ -8,5 +8,5 @@ WITH grades AS (
 )
 -- The grade of each item. Above 0 is relevant.
 SELECT *, own_grade > 0 AS is_positive,
-  {% if t.labels or t.missing_label == "negative" %}CASE WHEN has_label THEN own_grade WHEN {{ is_settled }} THEN 0.0 END{% else %}own_grade{% endif %} AS grade
+  {% if t.fills_labels %}CASE WHEN has_label THEN own_grade WHEN {{ is_settled }} THEN 0.0 END{% else %}own_grade{% endif %} AS grade
 FROM grades

@@ -1,3 +1,4 @@
+{% from "fragments/classes.sql" import lookalikes %}
 {% set ends = ["", "_squares"] %}
 WITH
 present AS (
@@ -32,6 +33,9 @@ filled AS (
 )
 -- Each tag with its four counts. A pair without a row is a true negative.
 SELECT *, all_items - own_present_rows AS absent_rows,
+  {% if checked and not t.tags and kinds.get("tag") in ["text", "symbol", none] %}
+    {{ lookalikes() }} + ONE_IF(TRIM(AS_TEXT(class_key)) = '') AS check_odd_tags,
+  {% endif %}
   {% for end in ends %}
     ABS(all_weight{{ end }} - own_weight{{ end }}) AS absent_weight{{ end }},
     CASE WHEN is_shown AND own_rows_involved < all_items THEN ABS(all_weight{{ end }} - tp{{ end }} - fp{{ end }} - fn{{ end }}) ELSE 0.0 END AS tn{{ end }},

@@ -19,6 +19,9 @@ tallied AS (
     {% endif %}
     {% if t.weight %}MIN(weight) AS weight, MAX(weight) AS top_weight, COUNT_WHERE(NOT COALESCE(ONE_IF(has_weight), 0) = 1) AS unweighed,{% endif %}
     {% if t.cluster %}MIN(EXACT_TEXT(cluster_key)) AS cluster_key,{% endif %}
+    {% if checked and t.multilabel %}
+      SUM_WHERE(1, AS_TEXT(class_key) NOT IN ('0', '1', '0.0', '1.0', 'false', 'true')) AS check_named_tags,
+    {% endif %}
     {% if checked %}{% include "fragments/checks.sql" %}{% endif %}
   FROM {{ pairs }}
   GROUP BY ALL
