@@ -85,7 +85,9 @@ def curve(
     return style.finished(layers, frame, kind.title, note, panels=panels)
 
 
-def thresholds(sweep: pd.DataFrame, names: list[str], current: float | None, by: str | None) -> Any:
+def thresholds(
+    sweep: pd.DataFrame, names: list[str], current: float | None, by: str | None, *, strict: bool
+) -> Any:
     sweep = sweep[sweep["threshold"].abs() < 1e308]
     frame = sweep.melt(["group", "threshold"], names, var_name="metric", value_name="figure ")
     frame = frame.rename(columns={"figure ": "figure"})
@@ -99,7 +101,8 @@ def thresholds(sweep: pd.DataFrame, names: list[str], current: float | None, by:
             style.colour("metric", names, None),
             tooltip=style.tips(metric_="Metric", threshold="Threshold", figure="Value"),
         )
-        layers = lines.mark_line(interpolate="step-before") + lines.mark_circle(size=50, opacity=0)
+        steps = lines.mark_line(interpolate="step-after" if strict else "step-before")
+        layers = steps + lines.mark_circle(size=50, opacity=0)
         if current is not None and abs(current) < 1e308:
             layers += style.rule(shown, color=GREY).encode(x=alt.datum(current))
         title = "Metrics at each threshold"

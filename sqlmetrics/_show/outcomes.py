@@ -36,7 +36,11 @@ def confusion(cells: pd.DataFrame, many: bool, by: str | None) -> Any:
         outcomes = list(islice(cycle(OUTCOMES.values()), len(cells)))
     figures = [
         ("" if many else outcome.partition(" (")[0] + "\n")
-        + f"{weight:,.{0 if float(weight).is_integer() else 1}f}"
+        + (
+            f"{weight:.3g}"
+            if weight < 1
+            else f"{weight:,.{0 if float(weight).is_integer() else 1}f}"
+        )
         + ("" if pd.isna(share) else f"\n{percent(share)}")
         for outcome, weight, share in zip(outcomes, cells["weight"], cells["share"], strict=True)
     ]

@@ -88,7 +88,9 @@ class Plots:
         sweep = self._p.sweep(metrics=asked, max_points=CURVE_POINTS, by=by, beta=beta)
         names = list(map(for_script, sweep.columns[len(self._groups(by)) + 5 :]))
         sweep = self._labelled(sweep, by).rename(columns=for_script)
-        return curves.thresholds(sweep, names, self._fixed(threshold), self._title(by))
+        return curves.thresholds(
+            sweep, names, self._fixed(threshold), self._title(by), strict=self._p._table.strict
+        )
 
     def scores(self, *, by: By = None, threshold: ThresholdLike = None) -> Any:
         """The two classes' scores, with the threshold as a line between the four outcomes.
@@ -208,10 +210,10 @@ class Plots:
         from sqlmetrics._show import style
 
         count = len(self._groups(by))
-        if not (overlaid := self._overlaid(models)):
-            return style.labelled(ask(self._p), count)
-        style.require_few(len(overlaid))
         with each_warning_once():
+            if not (overlaid := self._overlaid(models)):
+                return style.labelled(ask(self._p), count)
+            style.require_few(len(overlaid))
             found = pd.concat({name: ask(p) for name, p in overlaid.items()}, names=[" "])
         return style.labelled(found.reset_index(0).reset_index(drop=True), count + 1)
 
@@ -224,9 +226,14 @@ class Plots:
                 name: model if isinstance(model, type(p)) else p.replace(score=model, **alone)
                 for name, model in leaderboard.names(models).items()
             }
-        if t.many and not t.score_parts:
+        if not t.many:
+            return {}
+        if not t.score_parts:
             raise Error("This plot needs a score for each class: score={class: column}.")
-        return {c.text.text: p.replace(positive=c.value) for c in t.classes if t.many}
+        # This also vets the labels: against one class, any other would pass for a negative.
+        sizes = p.per_class("recall")["n"]
+        shown = [c for c, n in zip(t.classes, sizes, strict=True) if n] or t.classes
+        return {c.text.text: p.replace(positive=c.value) for c in shown}
 
     def _groups(self, by: By) -> tuple[Group, ...]:
         return groups(by, self._p._table)

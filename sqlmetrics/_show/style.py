@@ -44,6 +44,8 @@ def require_few(groups: int) -> None:
 def text(value: Any) -> str:
     if pd.isna(value):
         return "NULL"
+    if isinstance(value, str) and value == "NULL":
+        return "'NULL'"
     is_time = isinstance(value, pd.Timestamp)
     return str(value).removesuffix(" 00:00:00") if is_time else for_script(str(value))
 

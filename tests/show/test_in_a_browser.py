@@ -1,6 +1,7 @@
 """The report, and plots saved as HTML, in headless Chromium."""
 
 import math
+import re
 import warnings
 
 import duckdb
@@ -143,6 +144,21 @@ def test_a_model_with_its_own_decisions_starts_at_them(report, p):
     page.click("#reset")
     assert column(page, "groups", "Recall") == own
     assert "own decisions" in page.inner_text("#verdict")
+
+
+def test_rows_without_a_threshold_count_for_the_dummy_at_a_stop(report):
+    rows = {"y": [1] * 5 + [0] * 35, "s": [0.9] * 5 + [0.1] * 25 + [0.9] * 10}
+    rows["cut"] = [0.5] * 10 + [None] * 30
+    page = report(sm.Predictions(rows, label="y", score="s", threshold="cut"))
+    enter(page, "#threshold", "0.5")
+    assert re.search("0.7500. That is no better .* 0.8750", page.inner_text("#verdict"))
+
+
+def test_the_trend_has_a_gap_where_weeks_have_no_rows(report):
+    rows = {"y": [1] * 3, "s": [0.9] * 3, "t": ["2024-01-01", "2024-01-08", "2024-06-03"]}
+    page = report(sm.Predictions(rows, label="y", score="s", time="t"))
+    assert page.locator("#trend-1 circle").count() == 3
+    assert page.locator("#trend-1 line.curve").count() == 1
 
 
 def test_small_weights_keep_their_digits(report, p):

@@ -140,3 +140,26 @@ def test_models_and_classes_share_one_chart(p, example):
     bins = drawn(many.plot.calibration([0.5]))
     assert bins["group"].tolist() == [*"001122"]
     assert (bins["positive_rate_low"] < bins["positive_rate_high"]).all()
+
+
+def test_the_curves_of_classes_vet_the_labels_and_leave_out_an_absent_class():
+    p = sm.Predictions(label=list("cab"), score=np.eye(3), classes=list("cab"))
+    shown = drawn(p.replace(label=list("cbb")).plot.roc())["series"]
+    assert {name[0] for name in shown} == {"b", "c"}
+    with pytest.raises(sm.Error, match="not among the classes"):
+        p.replace(label=list("caz")).plot.calibration()
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_between_two_scores_the_line_has_the_value_of_the_call(strict):
+    p = sm.Predictions(label=[0, 1, 0, 1, 1, 1], score=[1, 2, 2, 3, 3, 4], strict=strict)
+    chart = p.plot.thresholds("recall", threshold=2.5)
+    corner = {"step-after": 2, "step-before": 3}[chart.to_dict()["layer"][0]["mark"]["interpolate"]]
+    assert drawn(chart).set_index("threshold")["figure"][corner] == 0.75
+
+
+def test_the_text_null_and_small_weights_are_shown_as_they_are():
+    rows = {"y": [1, 1], "s": [0.9, 0.9], "g": ["NULL", None], "w": [0.001] * 2}
+    cells = drawn(sm.Predictions(rows, label="y", score="s", weight="w").plot.confusion(by="g"))
+    assert cells["group"].nunique() == 2
+    assert cells["figures"].str.contains("0.001", regex=False).sum() == 2

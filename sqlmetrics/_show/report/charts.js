@@ -59,7 +59,9 @@ function drawCalibration(bins) {
   }
 }
 
-function drawTrend({ periods, young, series }) {
+const MOST_HOURS = { hour: 1, day: 24, week: 168, month: 744, quarter: 2208, year: 8784 };
+
+function drawTrend({ unit, periods, young, series }) {
   const times = periods.map((text) => Date.parse(text.includes("T") ? text + "Z" : text));
   const places = times.map((time) => (time - times[0]) / (times.at(-1) - times[0]));
   const marks = [0, periods.length - 1].map((i) => [places[i], periods[i].slice(0, 10)]);
@@ -73,7 +75,8 @@ function drawTrend({ periods, young, series }) {
     const at = (i, share) => `${px(places[i])},${py(share)}`;
     values.forEach((value, i) => {
       if (value === null) return;
-      if (i && values[i - 1] !== null) {
+      // A period without rows is a gap too.
+      if (i && values[i - 1] !== null && times[i] - times[i - 1] <= MOST_HOURS[unit] * 3.6e6) {
         if (lows && lows[i] !== null && lows[i - 1] !== null) {
           const corners = [at(i - 1, lows[i - 1]), at(i, lows[i]), at(i, highs[i]), at(i - 1, highs[i - 1])];
           add(svg, "polygon", { class: "band", points: corners.join(" ") });

@@ -38,7 +38,10 @@ def build(
     sweep = pd.concat([thinned, p.sweep(more, metrics=names)] if more else [thinned])
     sweep = sweep.sort_values("threshold", ignore_index=True)
     thresholds = sweep["threshold"].tolist()
-    states = [_state(figures, dummies, row, names) for row in sweep.to_dict("records")]
+    # A row that lacks a threshold or prediction of its own still counts at the stops.
+    may_differ = own is None and dummies["n_skipped"].iloc[0]
+    at_stops = p.baselines("accuracy", threshold=thresholds[0]) if may_differ else dummies
+    states = [_state(figures, at_stops, row, names) for row in sweep.to_dict("records")]
     if own is None:  # the model's own decisions are no stop
         (row,) = p.metrics(names).to_dict("records")
         states.append(_state(figures, dummies, row, names))

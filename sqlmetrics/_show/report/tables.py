@@ -41,9 +41,11 @@ def _column(key: str) -> dict[str, Any]:
 
 
 def _names(frame: pd.DataFrame) -> list[str]:
-    texts = (cells(frame[name], is_group=True) for name in frame.columns)
+    texts = (
+        zip(cells(values, is_group=True), values.isna(), strict=True) for _, values in frame.items()
+    )
     parts = [
-        ["(none)" if part == "NULL" else part[:_LONGEST_NAME] for part in column]
+        ["(none)" if is_null else part[:_LONGEST_NAME] for part, is_null in column]
         for column in texts
     ]
     return [", ".join(row) for row in zip(*parts, strict=True)]
