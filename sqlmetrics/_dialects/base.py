@@ -27,6 +27,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # Whether a column is of booleans or integers, and then its number, which is quicker than that.
     "HOLDS_WHOLES": None,
     "FROM_WHOLE": None,
+    "HOLDS_TEXT": None,  # only where each value has a type of its own
     # The largest of some numbers; anything if one is NULL.
     "LARGEST": lambda *numbers: f"GREATEST({', '.join(numbers)})",
     # A score, or 0 if it is so small that the engine would raise an error for a share of it.

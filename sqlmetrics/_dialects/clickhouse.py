@@ -8,6 +8,13 @@ from sqlmetrics._dialects import constants
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._dialects.rewrites import lead_as_frame, qualify_columns
 
+# Two enums are compared by their numbers. Dashboards could not parse a CAST to such a type.
+_MATCHABLE = (
+    "accurateCast({0}, if(match(toTypeName({0}), '^(SimpleAggregateFunction[^,]*, )?"
+    "(Nullable.|LowCardinality.)*(Enum|FixedString)'), 'Nullable(String)', toTypeName({0})))"
+)
+_TAGS = f"arrayMap(sm_e -> {_MATCHABLE.format('sm_e')}, %s)"
+
 
 def _nullable_where_needed(tree: Any) -> Any:
     """Nullable numbers take half as long again, but where there is no row only they give NULL."""
@@ -73,8 +80,10 @@ DIALECT = Dialect(
         "AS_NUMBERS": "CAST({0} AS Array(Nullable(Float64)))",
         "LIST_SIZE": "length({0})",
         "LIST_ITEM": "arrayElement({0}, {1})",
-        "LIST_HAS": "has({0}, {1})",
-        "EACH_OF": "arrayJoin(arrayPushBack(arrayDistinct(arrayConcat({0}, {1})), NULL))",
+        "LIST_HAS": f"has({_TAGS % '{0}'}, {{1}})",
+        "EACH_OF": (
+            f"arrayJoin(arrayPushBack(arrayDistinct(arrayConcat({_TAGS % '{0}'}, {_TAGS % '{1}'})), NULL))"
+        ),
         "AS_DOUBLE(double)": "({0} + 0)",
         "AS_TEXT(text)": "{0}",
         # Adding 0 turns -0.0, which would be a group of its own, into 0.0.
@@ -87,11 +96,7 @@ DIALECT = Dialect(
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
         "NEAREST_WHOLE": "toInt64(floor({0} + 0.5))",
-        # Two enums are compared by their numbers. Dashboards could not parse a CAST to such a type.
-        "MATCHABLE": (
-            "accurateCast({0}, if(match(toTypeName({0}), "
-            "'^(Nullable.|LowCardinality.)*(Enum|FixedString)'), 'Nullable(String)', toTypeName({0})))"
-        ),
+        "MATCHABLE": _MATCHABLE,
         "MATCHABLE(symbol)": "CAST({0} AS Nullable(String))",
         "MATCHABLE(text)": "{0}",
         "MATCHABLE(not text)": "{0}",

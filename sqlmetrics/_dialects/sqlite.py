@@ -77,6 +77,12 @@ DIALECT = Dialect(
         "SORT_KEY": "{0} COLLATE BINARY NULLS LAST",
         "SAME_VALUE": "({0} IS {1} COLLATE BINARY)",
         "SAME_KEY": "{0} = {1} COLLATE BINARY",
+        # Beside a column of numbers, '007' would equal 7.
+        "SAME_KEY_ACROSS": (
+            "{0} = {1} COLLATE BINARY AND ('text' NOT IN (typeof({0}), typeof({1})) "
+            "OR CAST({0} AS TEXT) = CAST({1} AS TEXT) COLLATE BINARY)"
+        ),
+        "HOLDS_TEXT": "(typeof({0}) = 'text')",
         "UTC_CLOCK": (
             "CASE WHEN typeof({0}) = 'text' THEN datetime({0}) ELSE datetime({0}, 'auto') END"
         ),

@@ -43,7 +43,10 @@ _SETTINGS = {
     "read_overflow_mode_leaf": "throw",
     "timeout_overflow_mode_leaf": "throw",
 }
-_KNOWN = f"SELECT groupArray(name) FROM system.settings WHERE name IN {tuple(_SETTINGS)} SETTINGS offset = 0"
+_KNOWN = (
+    f"SELECT groupArray(name) FROM system.settings WHERE name IN {tuple(_SETTINGS)} "
+    "SETTINGS offset = 0, additional_result_filter = ''"
+)
 _overrides_by_connection: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 

@@ -146,6 +146,14 @@ def _outside(session: Session, q: Request, count: int, used: int) -> None:
         )
 
 
+def _partly_text(session: Session, q: Request, count: int, used: int) -> None:
+    if count:
+        raise Error(
+            f"In {counted(count, 'row')}, one of label and prediction is text, and one is not. "
+            "Cast both to one type, or pass classes=."
+        )
+
+
 def _hits(session: Session, q: Request, count: int, used: int) -> None:
     if not count and used >= ENOUGH_TO_TELL:
         label_errors.report_no_common_class(session, q)
@@ -195,6 +203,7 @@ def _lookalikes(session: Session, q: Request, count: int, used: int) -> None:
 _REPORTS: dict[str, Callable[[Session, Request, Any, int], None]] = {
     "no_score": _no_score,
     "outside": _outside,
+    "partly_text": _partly_text,
     "hits": _hits,
     "lowest_score": _lowest_score,
     "constant_seen": _constant_seen,

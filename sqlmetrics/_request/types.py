@@ -20,13 +20,13 @@ TEXTS = ("text", "symbol")
 NUMBERS = ("integer", "double", "number")
 TIMES = ("date", "timestamp", "timestamptz", "time")
 
-_WRAPPER = re.compile(r"^((nullable|lowcardinality)\()+")
+_WRAPPER = re.compile(r"^((nullable|lowcardinality)\(|simpleaggregatefunction\(\w+, )+")
 _PATTERNS: dict[str, Kind] = {
     r".*\]$|(array|struct|map|row|record|tuple|union|list|nested|vector)\b": "nested",
     r"bool(ean)?\b": "boolean",
     r"u?((tiny|small|medium|big|huge|byte)?int\d*|integer|long|(small|big)?serial)\b": "integer",
     r"(double|float8|float64)\b": "double",
-    r"(float|real|decimal|(big)?numeric|number)": "number",
+    r"(b?float|real|decimal|(big)?numeric|number)": "number",
     r"(n?varchar|character varying|string|(tiny|medium|long)?text)": "text",
     r"(n?char|bpchar|citext|fixedstring|enum|symbol)": "symbol",
     r"date(32)?\b": "date",

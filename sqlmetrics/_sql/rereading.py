@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -39,6 +40,14 @@ def _constructs(request: Request, dialect: Dialect) -> Iterator[type]:
 @lru_cache(maxsize=256)
 def _parsed(sql: str, grammar: str) -> frozenset[type]:
     try:
-        return frozenset(map(type, sqlglot.parse_one(sql, grammar).walk()))
+        nodes = sqlglot.parse_one(sql, grammar).walk()
+        return frozenset(exp.Rand if _is_named_random(node) else type(node) for node in nodes)
     except sqlglot.errors.SqlglotError:
         return frozenset([exp.Anonymous])
+
+
+def _is_named_random(node: object) -> bool:
+    """Such as rand64 and generateUUIDv4, which sqlglot does not know."""
+    return isinstance(node, exp.Anonymous) and bool(
+        re.match(r"(?i)rand(?!om)|generateuuid", node.name)
+    )

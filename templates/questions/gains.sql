@@ -11,7 +11,7 @@ shares AS (
   -- Tied rows are shared out in proportion.
   SELECT *, i AS bin, i = first_bin AS is_first_copy,
     CASE WHEN first_bin = last_bin THEN 1.0
-      ELSE (CASE WHEN i = last_bin THEN stops ELSE i + 1 END - CASE WHEN i = first_bin THEN starts ELSE i END) / NULLIF(stops - starts, 0)
+      ELSE (CASE WHEN i = last_bin THEN stops ELSE i + 1.0 END - CASE WHEN i = first_bin THEN starts ELSE CAST(i AS DOUBLE) END) / NULLIF(stops - starts, 0)
     END AS share
   FROM runs CROSS JOIN NUMBERS({{ q.bins }}) AS bins
   WHERE i BETWEEN first_bin AND last_bin

@@ -122,6 +122,31 @@ def test_models_pair_on_a_key_that_is_text_in_one_table(on):
     assert_rows(own.call("compare", theirs, "accuracy", on="k"), {"n": [2], "this": [0.5]})
 
 
+@pytest.mark.only("sqlite")
+def test_sqlite_takes_no_text_for_the_number_that_it_spells(on, site):
+    labels = site.load({"k": ["1", "01", "2"], "y": [1, 0, 0]})
+    p = on({"k": [1, 2], "s": [0.9, 0.2]}, labels=labels, on="k")
+    assert_rows(p.metrics("accuracy"), {"n": [2], "accuracy": [1]})
+    p = on({"y": [0, 1, 2], "p": list("012")}, score=None, prediction="p", multiclass=True)
+    with pytest.raises(sm.Error, match="one of label and prediction is text"):
+        p.call("metrics")
+    assert_rows(p.replace(classes=[0, 1, 2]).metrics("accuracy"), {"accuracy": [1]})
+
+
+@pytest.mark.only("clickhouse")
+@pytest.mark.parametrize("wrapper", ["Array({})", "SimpleAggregateFunction(any, {})"])
+def test_enums_within_another_type_meet_by_their_text(on, site, wrapper):
+    is_list, name = wrapper.startswith("Array"), site.load({"y": ["a", "b"]})
+    y, p = (
+        f"CAST({'[assumeNotNull(y)]' if is_list else 'y'} AS {wrapper.format(kind)})"
+        for kind in ("Enum8('a' = 1, 'b' = 2)", "Enum8('b' = 1, 'a' = 2)")
+    )
+    rows = sm.query(f"SELECT {y} AS t, {p} AS p FROM {name}")
+    kind = {"multilabel" if is_list else "multiclass": True}
+    found = on(rows, label="t", score=None, prediction="p", **kind).per_class("recall")
+    assert_rows(found, {"class_label": ["a", "b"], "recall": [1, 1]})
+
+
 @pytest.mark.only("duckdb", "postgres", "mysql")
 @pytest.mark.parametrize("kinds", [(int, float), (float, int)])
 def test_keys_that_have_lost_digits_draw_a_warning(on, kinds):

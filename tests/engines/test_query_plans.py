@@ -190,3 +190,11 @@ def test_postgres_parses_each_label_once(site, metric, most):
         site.execute(p.sql("postgres").metrics(metric))
         assert 1000 <= by_call <= 1000 * most
         assert 1000 <= reads() - by_call <= 1000 * most
+
+
+@pytest.mark.parametrize("coin", ["rand()", "rand64()", "randUniform(0, 9)"])
+def test_a_random_sample_that_is_read_twice_draws_a_warning(coin):
+    p = sm.Predictions("t", label="y", score="s", where=f"{coin} % 2 = 0")
+    with pytest.warns(sm.DataWarning):
+        p.sql("clickhouse").metrics("average_precision", ci=0.95)
+    assert p.replace(where="random_forest(x) = 1").sql("clickhouse").metrics("auc", ci=0.95)

@@ -172,7 +172,8 @@ def test_duckdb_s_collation_makes_no_tag_a_repeat_of_another(collation):
     )
     con.execute(f"SET default_collation = '{collation}'")
     p = sm.Predictions("t", label="y", score="s", item="doc", tag="tag", con=con)
-    assert_rows(p.metrics("f1_macro"), {"n": [1], "n_skipped": [0], "f1_macro": [1.0]})
+    with pytest.warns(sm.DataWarning, match="differ only in case"):
+        assert_rows(p.metrics("f1_macro"), {"n": [1], "n_skipped": [0], "f1_macro": [1.0]})
     con.execute("INSERT INTO t VALUES (1, 'A', 1, 0.9)")
     with pytest.raises(sm.Error, match="several rows"):
         p.metrics("f1_macro")

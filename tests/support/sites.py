@@ -240,6 +240,7 @@ class ClickHouse(Site):
 
         con = session.Session()
         con.query(f"SET session_timezone = '{SESSION_ZONE}'")
+        con.query("SET use_variant_as_common_type = 0")  # as on servers before 26.1
         return con
 
     def create(self, name, kinds, rows):
