@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 
 import pandas as pd
 
+from sqlmetrics._api import connections
 from sqlmetrics._api.in_memory import with_arrays_as_columns
 from sqlmetrics._errors import Error
 from sqlmetrics._questions.base import Question
@@ -22,7 +22,7 @@ def answer(question: Question, place: Place, others: Mapping[str, Place]) -> pd.
     unasked = dict(others)
     question = question.prepared(lambda name, first: answer(first, unasked.pop(name), {}))
     question = with_arrays_as_columns(question)
-    if not all(_is_same(place[0], con) for con, _ in unasked.values()):
+    if not all(connections.are_same(place[0], con) for con, _ in unasked.values()):
         raise Error("Both tables must be on one connection. Give both the same con=.")
 
     def work(session: Session, attached: Question) -> pd.DataFrame:
@@ -50,8 +50,3 @@ def column_types(table: Table, place: Place) -> dict[str, Kind]:
         return kept | {name: kind for name, kind in theirs.items() if name.lower() == label}
 
     return with_session(with_arrays_as_columns(probes.WholeRows(table=table)), place, work)
-
-
-def _is_same(con: object, other: object) -> bool:
-    by_name = isinstance(con, str | os.PathLike) and isinstance(other, str | os.PathLike)
-    return con is other or (by_name and str(con) == str(other))

@@ -178,7 +178,7 @@ class Predictions(Questions["pd.DataFrame"]):
         >>> text = p.replace(source="ml.scored").sql("postgres").metrics(by="country")
         """
         name = dialect or self._given["dialect"] or "duckdb"
-        return SqlText(self._table, name, ordered, self._checks)
+        return SqlText(self._table, name, ordered, self._checks, self._given["con"])
 
     @property
     def plot(self) -> Plots:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sqlmetrics import _dialects
+from sqlmetrics._api import connections
 from sqlmetrics._api.in_memory import with_arrays_as_columns
 from sqlmetrics._errors import warn
 from sqlmetrics._inputs.base import Input
@@ -24,16 +25,23 @@ class CountText(CountQuestions[str]):
     _stand_in = "predictions"
 
     def __init__(
-        self, table: Input, dialect: str, ordered: bool, checks: tuple[Mapping[str, Any], ...] = ()
+        self,
+        table: Input,
+        dialect: str,
+        ordered: bool,
+        checks: tuple[Mapping[str, Any], ...] = (),
+        con: object = None,
     ) -> None:
-        self._table, self._checks = table, checks
+        self._table, self._checks, self._con = table, checks, con
         self._dialect = _dialects.named(dialect)
         self._ordered = arguments.flag("ordered", ordered)
 
-    def _answer(self, question: Question, **others: object) -> str:
+    def _answer(self, question: Question, **others: Any) -> str:
         from sqlmetrics._sql.compile import statement
         from sqlmetrics._sql.target import Target
 
+        theirs = ((p._table.source, p._place[0]) for p in others.values() if hasattr(p, "_place"))
+        connections.report_namesakes([(self._table.source, self._con), *theirs])
         stand_ins: dict[Source, Source] = {}
 
         def as_table(table: Table) -> Source:

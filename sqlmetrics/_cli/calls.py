@@ -15,6 +15,7 @@ from sqlmetrics._api.predictions import Predictions
 from sqlmetrics._api.rollup import Rollup
 from sqlmetrics._cli import filters, flags, parsing
 from sqlmetrics._errors import Error, listing, warn
+from sqlmetrics._request.groups import groups
 from sqlmetrics._request.metrics import Metric
 from sqlmetrics._request.sources import Files, file
 from sqlmetrics._request.sources import source as read_source
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from sqlmetrics._spec.building import Model
 
 SPEC_SUFFIXES = (".yml", ".yaml")
+_OF_ONE_MODEL = ("score", "prediction", "class_scores", "tag_predictions")
 _EACH = {"class_scores": "score", "tag_labels": "label", "tag_predictions": "prediction"}
 
 
@@ -40,6 +42,8 @@ def model(given: dict[str, Any]) -> Model | None:
             raise Error("--model names a model of a spec. Give that too: --spec FILE.")
         return None
     first, *others = found = models(given)
+    if others and (competing := [m for m in found if m.name in given.get("models", ())]):
+        return competing[0]
     if others:
         raise Error(f"The spec has {listing(m.name for m in found)}. Choose one: --model NAME.")
     return first
@@ -65,6 +69,8 @@ def predictions(given: dict[str, Any], defined: Model | None = None) -> Predicti
     if defined:
         if "where" in given:
             filters.warn_of_where(defined.predictions, given)
+        if "prediction" in table:
+            table.setdefault("threshold", None)  # or the spec's would still decide
     elif not given.keys() & {*_EACH, *_EACH.values()}:
         raise Error("Name the column that holds the true class: --label COLUMN.")
     p = defined.predictions.replace(**table) if defined else Predictions(**table)
@@ -110,10 +116,21 @@ def plain_arguments(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
     """Those that do not depend on the table."""
     found = {name: given[name] for name in names if name in given and name not in flags.TABLE}
     if "by" in found:
-        found["by"] = [parsing.group(text, given.get("timezone", "UTC")) for text in found["by"]]
+        found["by"] = [_group(text, given) for text in found["by"]]
     if own := {metric.name: metric for metric in given.get("define", ())}:
         _use_own_metrics(own, names, found)
     return found
+
+
+def _group(text: str, given: dict[str, Any]) -> Any:
+    group = parsing.group(text, given.get("timezone", "UTC"))
+    if "spec" in given and "timezone" not in given and groups(group)[0].period:
+        for zone in dict.fromkeys(m.timezone for m in models(given) if m.timezone != "UTC"):
+            warn(
+                f"The periods of {text!r} begin in UTC, but those of the spec in {zone}. Say "
+                f"which you mean: --timezone {zone} or --timezone UTC."
+            )
+    return group
 
 
 def arguments(p: Predictions, names: list[str], given: dict[str, Any]) -> dict[str, Any]:
@@ -133,18 +150,16 @@ def arguments(p: Predictions, names: list[str], given: dict[str, Any]) -> dict[s
     if "query" in names:
         if "query" not in found:
             raise Error("Name the column that says which list a row is in: --query COLUMN.")
-        found["query"] = [parsing.group(c, given.get("timezone", "UTC")) for c in found["query"]]
+        found["query"] = [_group(c, given) for c in found["query"]]
     if "column" in names:
         if "column" not in found:
             raise Error("Name the column whose values are compared: --column COLUMN.")
-        found["column"] = parsing.group(found["column"], given.get("timezone", "UTC"))
+        found["column"] = _group(found["column"], given)
         return found
     if names[:1] == ["columns"]:
         if "columns" not in found:
             raise Error("Name the columns to slice by: --columns A,B.")
-        found["columns"] = [
-            parsing.group(c, given.get("timezone", "UTC")) for c in found["columns"]
-        ]
+        found["columns"] = [_group(c, given) for c in found["columns"]]
     if "reference" in names and (other := reference(p, given)):
         found["reference"] = other
     elif names[:1] == ["reference"]:
@@ -173,10 +188,9 @@ def _use_own_metrics(own: dict[str, Metric], names: list[str], found: dict[str, 
 
 def _competitors(given: dict[str, Any]) -> dict[str, object]:
     known = _spec.models(given["spec"]) if "spec" in given else {}
+    shared = {flag: value for flag, value in given.items() if flag not in _OF_ONE_MODEL}
     return {
-        name: filters.narrowed(_typed(known[name].predictions, given), given)
-        if name in known
-        else parsing.column(name)
+        name: predictions(shared, known[name]) if name in known else parsing.column(name)
         for name in given["models"]
     }
 

@@ -12,13 +12,11 @@ from sqlmetrics._request.arguments import one_or_many
 
 
 def narrowed(p: Predictions, given: dict[str, Any]) -> Predictions:
-    """With --and-where added, also to each rival in a check, whatever its own condition is."""
+    """With --and-where added, also to each rival or reference in a check."""
     if "and_where" not in given:
         return p
     checks = [
-        {**check, "no_worse_than": narrowed(rival, given)}
-        if isinstance(rival := check.get("no_worse_than"), Predictions)
-        else check
+        {key: narrowed(v, given) if isinstance(v, Predictions) else v for key, v in check.items()}
         for check in p._checks
     ]
     return p.replace(where=with_added(p._given["where"], given))._as_model(p._name, checks)

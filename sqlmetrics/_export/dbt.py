@@ -38,7 +38,7 @@ _LONGEST_TABLE = 63  # on PostgreSQL
 def files(
     models: list[Model], dialect: Dialect, refs: tuple[str, ...], project: Project
 ) -> list[File]:
-    found, exported = [File("dbt_project.yml", _as_yaml(_PROJECT))], relations.of(models)
+    found, exported = [File("dbt_project.yml", _as_yaml(_PROJECT))], relations.of(models, dialect)
     unused = set(refs)
     with each_warning_once():
         for model in models:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sqlmetrics._dialects.base import Dialect
+from sqlmetrics._errors import warn
 from sqlmetrics._export import queries, relations
 from sqlmetrics._export.dbt_jinja import Marks, escaped
 from sqlmetrics._export.dbt_project import Project
@@ -29,6 +30,7 @@ class Tables:
         self._has_choices = bool(refs or self._calls or project.has_sources)
         self.declared: dict[Source, dict[str, Any]] = {}  # the sources that the project lacks
         self.referred: set[str] = set()
+        self._first_of_ref: dict[str, str] = {}
 
     def source_of(self, table: Table) -> Source:
         source = relations.readable(table.source, self._dialect)
@@ -52,6 +54,15 @@ class Tables:
         plain = short.strip('"`[]')
         chosen = {name.name, short, plain} & self._refs
         self.referred |= chosen
+        if (
+            chosen
+            and (first := self._first_of_ref.setdefault(plain, name.name)).lower()
+            != name.name.lower()
+        ):
+            warn(
+                f"Both {first!r} and {name.name!r} become ref({plain!r}). If they are two tables, "
+                f"name only one in full, as in --ref {first}. If not, spell them alike in the spec."
+            )
         return f"ref({plain!r})" if chosen else None
 
     def _own_source(self, name: TableName) -> str | None:

@@ -30,6 +30,8 @@ def definition_id(q: Rollup) -> int:
     parts += (t.score_of,) if t.score_of == "prediction" else ()
     parts += (t.missing_label,) if t.missing_label != "skip" else ()
     parts += (t.label_delay, t.as_of and t.as_of.isoformat()) if t.waits_for_labels else ()
+    has_list = any(kind == "nested" for _, kind in t.types)
+    parts += (t.score_slot,) if has_list and t.score_slot is not None else ()
     text = _spelled((parts, [t.source, t.labels], q.columns, q.groups, q.grid_id, VERSION))
     return int(hashlib.sha256(text.encode()).hexdigest()[:11], 16)
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from sqlmetrics._api import connections
+from sqlmetrics._api.predictions import Predictions
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._errors import Error, warn
 from sqlmetrics._inputs.stored_rollup import StoredRollup
@@ -38,13 +40,14 @@ class Exported:
     checks: tuple[conditions.Check, ...] = ()  # those that it reports on
 
 
-def of(models: list[Model]) -> dict[str, list[Exported]]:
+def of(models: list[Model], dialect: Dialect) -> dict[str, list[Exported]]:
     """For each model, in an order in which they can be created."""
     found = {model.name: list(_relations(model)) for model in models}
     names = [relation.name for own in found.values() for relation in own]
     if not names:
         raise Error("There is nothing to export. Give a model a label, or checks.")
     tables = [model.predictions._table for model in models]
+    _report_merged(models, dialect)
     read = [s for t in tables for s in (t.source, t.labels) if isinstance(s, TableName)]
     for name in {s.name.rpartition(".")[2].strip('"`[]').lower() for s in read} & {*names}:
         raise Error(
@@ -55,6 +58,23 @@ def of(models: list[Model]) -> dict[str, list[Exported]]:
             fault = "is too long" if len(name) > _LONGEST_NAME else "would be used twice"
             raise Error(f"The name {name!r} {fault}. Rename its model or its dimension.")
     return found
+
+
+def _report_merged(models: list[Model], dialect: Dialect) -> None:
+    """Sources that differ in the spec, and would be one table in the export."""
+    own = [model.predictions for model in models]
+    named = (check.get(key) for p in own for check in p._checks for key in conditions.OTHER_TABLES)
+    every = [*own, *(p for p in named if isinstance(p, Predictions))]
+    connections.report_namesakes((p._table.source, p._place[0]) for p in every)
+    first: dict[str, str] = {}
+    for source in (s for p in every for s in (p._table.source, p._table.labels)):
+        if not isinstance(source, Files) or dialect.reads(source):
+            continue
+        if first.setdefault(source.stem, source.path) != source.path:
+            warn(
+                f"{first[source.stem]!r} and {source!r} would both be the table {source.stem!r}. "
+                "Rename one, or load them and name their tables in the spec."
+            )
 
 
 def has_rollup(model: Model) -> bool:

@@ -46,7 +46,7 @@ def bundle(
     connection = superset_connection.described(models, dialect, database)
     # Without a `type`, the importers of datasets, charts and dashboards all accept the bundle.
     contents = {"metadata": {}, "databases/connection": connection}
-    exported = relations.of(models)
+    exported = relations.of(models, dialect)
     with each_warning_once():
         for model in models:
             (rollup,) = (relation for relation in exported[model.name] if relation.is_rollup)

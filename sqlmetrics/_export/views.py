@@ -33,7 +33,7 @@ def files(models: list[Model], dialect: Dialect, schema: str | None = None) -> l
         warn(f"On {dialect.name} a view must name its dataset. Add --schema DATASET.")
     found = []
     with each_warning_once():
-        for model, exported in relations.of(models).items():
+        for model, exported in relations.of(models, dialect).items():
             for position, view in enumerate(exported, 1):
                 head = dialect.create_view.format(qualified(view.name, schema, dialect))
                 request: Any = view.request

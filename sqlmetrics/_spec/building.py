@@ -28,6 +28,7 @@ class Model:
     predictions: Predictions
     day: Any  # each of these groups is in a form that `by=` takes
     dimensions: list[Any]
+    timezone: str
     metrics: list[str | Metric] | None
     rollup: schema.Rollup
     dbt_calls: dict[str, str]  # for each table that a query of the spec names by ref() or source()
@@ -153,7 +154,7 @@ def _model(
     with document.at(*here, "rollup"):
         threshold_set(rollup.thresholds, p._table.score_range)
     p = p.replace()._as_model(name, checks)
-    return Model(name, p, day, dimensions, metrics or None, rollup, calls)
+    return Model(name, p, day, dimensions, zone, metrics or None, rollup, calls)
 
 
 def _named(day: Period) -> Any:

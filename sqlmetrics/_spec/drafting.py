@@ -23,9 +23,13 @@ from sqlmetrics._spec import profile
 _NAMES = {
     "label": [
         r"label|y_true|(ground_)?truth|target|actual|y|class|outcome",
-        r"(is|has|was)_.*|.*_label",
+        r"(is|has|was)_.*|(?!pred).*_label",
     ],
-    "score": [r"(y_)?(score|prob|proba|probability)|confidence|p|s", r".*(score|prob).*|p_.*"],
+    "score": [
+        r"(y_)?(score|prob|proba|probability)|confidence|p|s",
+        r"(.*(score|proba?|probability)|p)_(1|pos(itive)?|true|yes)",  # rather than the other class's
+        r".*(score|prob).*|p_.*",
+    ],
     "prediction": [r"(y_)?pred(iction|icted)?|guess|decision", r"pred.*"],
     "time": [r".*(scor|predict).*", r".*"],
 }
