@@ -128,7 +128,7 @@ class BestThreshold(Question):
             # Each block has its own finalists, so that no window sees every score.
             running.add_block_column(sql, self)
             keys = (*keys, "block")
-        self._add_best(sql, keys)
+        self._add_best(sql, keys, joins=bool(dialect.has_plans and sql.target.plan))
         sql.add("best_threshold/finalists", self, keys=keys)
         sql.add("best_threshold/wholes", self)
         sql.add("best_threshold/candidates", self)
@@ -142,9 +142,10 @@ class BestThreshold(Question):
         sql.add("best_threshold/highest", self)
         sql.add("best_threshold/marked", self)
 
-    def _add_best(self, sql: Pipeline, keys: tuple[str, ...]) -> None:
-        sql.add("best_threshold/judged", self)
-        sql.add("best_threshold/best", self, keys=keys)
+    def _add_best(self, sql: Pipeline, keys: tuple[str, ...], *, joins: bool = False) -> None:
+        judged = sql.add("best_threshold/judged", self)
+        template = "best_by_join" if joins else "best"
+        sql.add(f"best_threshold/{template}", self, "best", keys=keys, judged=judged)
 
     def plans(self, session: Session) -> Plans:
         if self.thresholds:
