@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, cast
 import yaml
 
 from sqlmetrics._dialects.base import Dialect
-from sqlmetrics._errors import Error, each_warning_once, listing
+from sqlmetrics._errors import each_warning_once
 from sqlmetrics._export import descriptions, relations
 from sqlmetrics._export.dbt_jinja import Marks, escaped
 from sqlmetrics._export.dbt_project import Project
-from sqlmetrics._export.dbt_tables import Tables
+from sqlmetrics._export.dbt_tables import Referred, Tables, vet_refs
 from sqlmetrics._export.definition import definition_id
 from sqlmetrics._export.folder import File
 from sqlmetrics._questions.audit import InvalidRows
@@ -39,16 +39,15 @@ def files(
     models: list[Model], dialect: Dialect, refs: tuple[str, ...], project: Project
 ) -> list[File]:
     found, exported = [File("dbt_project.yml", _as_yaml(_PROJECT))], relations.of(models, dialect)
-    unused = set(refs)
+    referred: set[Referred] = set()
     with each_warning_once():
         for model in models:
             if not exported[model.name]:
                 continue  # it serves only as a reference
             writer = _Writer(model, dialect, refs, project)
             found += writer.files(exported[model.name])
-            unused -= writer.tables.referred
-    if unused:
-        raise Error(f"No model reads the table {listing(sorted(unused))} that --ref names.")
+            referred |= writer.tables.referred
+    vet_refs(refs, referred)
     return found
 
 

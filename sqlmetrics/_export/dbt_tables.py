@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlmetrics._dialects.base import Dialect
-from sqlmetrics._errors import warn
+from sqlmetrics._errors import Error, listing, warn
 from sqlmetrics._export import queries, relations
 from sqlmetrics._export.dbt_jinja import Marks, escaped
 from sqlmetrics._export.dbt_project import Project
@@ -19,6 +19,20 @@ from sqlmetrics._sql.bind import file_reader
 if TYPE_CHECKING:
     from sqlmetrics._spec.building import Model
 
+Referred: TypeAlias = tuple[str, str, str]  # what --ref says, dbt's model, and the spec's table
+
+
+def vet_refs(refs: tuple[str, ...], referred: set[Referred]) -> None:
+    if unused := set(refs) - {given for given, _, _ in referred}:
+        raise Error(f"No model reads the table {listing(sorted(unused))} that --ref names.")
+    first: dict[str, str] = {}
+    for _, model, table in sorted(referred):
+        if first.setdefault(model, table).lower() != table.lower():
+            warn(
+                f"Both {first[model]!r} and {table!r} become ref({model!r}). If they are two tables, "
+                f"name only one in full, as in --ref {table}. If not, spell them alike in the spec."
+            )
+
 
 class Tables:
     def __init__(
@@ -29,8 +43,7 @@ class Tables:
         self._refs = set(refs)
         self._has_choices = bool(refs or self._calls or project.has_sources)
         self.declared: dict[Source, dict[str, Any]] = {}  # the sources that the project lacks
-        self.referred: set[str] = set()
-        self._first_of_ref: dict[str, str] = {}
+        self.referred: set[Referred] = set()
 
     def source_of(self, table: Table) -> Source:
         source = relations.readable(table.source, self._dialect)
@@ -53,16 +66,7 @@ class Tables:
         short = name.name.rpartition(".")[2]
         plain = short.strip('"`[]')
         chosen = {name.name, short, plain} & self._refs
-        self.referred |= chosen
-        if (
-            chosen
-            and (first := self._first_of_ref.setdefault(plain, name.name)).lower()
-            != name.name.lower()
-        ):
-            warn(
-                f"Both {first!r} and {name.name!r} become ref({plain!r}). If they are two tables, "
-                f"name only one in full, as in --ref {first}. If not, spell them alike in the spec."
-            )
+        self.referred |= {(given, plain, name.name) for given in chosen}
         return f"ref({plain!r})" if chosen else None
 
     def _own_source(self, name: TableName) -> str | None:

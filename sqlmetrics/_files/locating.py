@@ -60,7 +60,7 @@ def _inside(folder: Path) -> list[Path]:
 
 def _is_marker(name: str) -> bool:
     """Spark and others leave such as _SUCCESS and _temporary beside the data."""
-    return name[0] in "._" and "=" not in name
+    return name[0] == "." or (name[0] == "_" and "=" not in name)
 
 
 def _may_hold_rows(path: Path, folder: Path) -> bool:

@@ -122,7 +122,8 @@ class JSON(Scan):
             guess = f"read_json_auto({quoting.paths(plain)}, {given}, {whole})"
             types = schemas.described(engine, guess)
             if len(paths) > 1:
-                self.merged = [schemas.of_json(engine, path, types) for path in plain]
+                each = (schemas.of_json(engine, path, types) for path in plain)
+                self.merged = [schema for schema in each if schema.types]  # [] lacks nothing
         except DatabaseError as error:
             raise Error(f"{files!r} is not valid JSON. {str(error).splitlines()[0]}") from None
         nested = {name: kind for name, kind in types.items() if by_name(kind) == "nested"}

@@ -78,7 +78,7 @@ def test_a_period_in_another_zone_than_the_spec_s_draws_a_warning(cli, spec):
     ],
 )
 def test_an_export_warns_where_two_tables_become_one(cli, spec, a, b, flags, words):
-    line = ["export", spec(a=a, b=b | DRIFT), "--to=dbt", "--dialect=postgres", "--out=out"]
+    line = ["export", spec(a=a, b=b), "--to=dbt", "--dialect=postgres", "--out=out"]
     assert words in cli(*line, *flags).err
     if flags:
         assert words not in cli(*line, "--ref=new.t").err

@@ -56,6 +56,12 @@ def test_a_folder_does_not_replace_a_stored_column(tmp_path, ending, outer):
         assert_rows(counted(tmp_path, "run"), {"run": [3], "n": [2]})
 
 
+def test_a_json_file_without_rows_lacks_no_column(tmp_path):
+    save(tmp_path / "a.jsonl")
+    (tmp_path / "b.json").write_text("[]")
+    assert_rows(counted(tmp_path), {"n": [2]})
+
+
 def test_a_recoded_json_file_keeps_its_partition(tmp_path):
     path = save(tmp_path / "g=a" / "part.jsonl")
     path.write_text(path.read_text(), encoding="utf-16")
