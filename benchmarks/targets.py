@@ -102,7 +102,7 @@ def run(rows: int) -> None:
                 cells += ["", ""]
                 continue
             # These are close races. A first run also pays for memory that was never touched.
-            turns = 2 if "compare" in title else 7
+            turns = 3 if "compare" in title else 21
             results = race(
                 {OURS: ours, peer: theirs}, tolerance=tolerance, once_above=inf, turns=turns
             )

@@ -96,3 +96,12 @@ def test_what_has_no_bounds_is_refused(on, site):
     assert mixed.by_hand("metrics", "auc", exact=False)["auc_max"].isna().all()
     with pytest.raises(sm.Error, match="pass exact=False"):
         stored(site, on(table).rollup(3)).call("metrics", "auc")
+
+
+@pytest.mark.parametrize("score_range", [(0, 1), (0, 1000), (-1, 1)])
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.only("duckdb")
+def test_the_counts_stay_exact_for_scores_next_to_the_usual_threshold(on, score_range, strict):
+    scores = [0.4999, np.nextafter(0.5, 0), 0.5, np.nextafter(0.5, 1), 0.5001]
+    p = on({"y": [1] * 5, "s": list(map(float, scores))}, score_range=score_range, strict=strict)
+    assert_rows(p.metrics("auc", exact=False), {"tp": [3 - strict], "fn": [2 + strict]})

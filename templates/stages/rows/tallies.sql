@@ -19,6 +19,10 @@ SELECT *,
       (ABS(MIN(low_score)) >= 1e308 OR ABS(MAX(top_score)) >= 1e308) AND NOT NOT_A_NUMBER(MIN(low_score)) AS is_odd,
     {% endif %}
   {% endif %}
+  {% if in_blocks and checked and dialect.has_plans and q.decision and (q.decision.fixed, t.strict, t.score_range[0]) == (0.5, false, 0) %}
+    -- One key less again: no block has scores on both sides of the usual threshold.
+    MIN(low_score) >= 0.5 AS flagged,
+  {% endif %}
   {# An engine computes the same aggregate only once. #}
   MIN({{ "low_score" if in_blocks and not t.ranks_missing else "lowest_score" }}) AS lowest_score,
   MIN(low_score) AS low_score, MAX(top_score) AS top_score
