@@ -28,9 +28,9 @@ def report_subscripts(expressions: Iterable[Expr], lists: Collection[str]) -> No
             )
 
 
-def matched_with_numerals(expressions: Iterable[Expr]) -> Iterator[str]:
+def matched_with_numerals(columns: Iterable[exp.Column]) -> Iterator[str]:
     """The columns that are to equal a number in quotes, as in version = '1.10'."""
-    for column in _columns(expressions):
+    for column in columns:
         test = column.parent
         if isinstance(test, exp.EQ | exp.NEQ | exp.In | exp.NullSafeEQ | exp.NullSafeNEQ):
             texts = (part.name for part in test.iter_expressions() if part.is_string)
@@ -38,14 +38,13 @@ def matched_with_numerals(expressions: Iterable[Expr]) -> Iterator[str]:
                 yield column.name
 
 
-def relied_on(expressions: Iterable[Expr]) -> set[str]:
+def relied_on(columns: Collection[exp.Column]) -> set[str]:
     """The columns that are used, and for whose NULLs no expression provides."""
-    columns = list(_columns(expressions))
     guarded = {c.parts[0].name for c in columns if c.find_ancestor(exp.Coalesce, exp.Is)}
     return {column.parts[0].name for column in columns} - guarded
 
 
-def _columns(expressions: Iterable[Expr]) -> Iterator[exp.Column]:
+def columns_in(expressions: Iterable[Expr]) -> Iterator[exp.Column]:
     for expression in dict.fromkeys(expressions):
         with suppress(sqlglot.errors.SqlglotError):  # DuckDB knows more than sqlglot
             yield from sqlglot.parse_one(expression.sql, read="duckdb").find_all(exp.Column)

@@ -67,7 +67,7 @@ class Ranking(Question):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        keys = [own for own, _ in self.table.on]
+        keys = self.join_keys
         if keys and any(group.period or group.column not in keys for group in self.query):
             raise Error(
                 "With labels=, the judgements must say which query they are for. "
@@ -91,15 +91,20 @@ class Ranking(Question):
         return self.list_keys[-len(self.query) :]
 
     @property
+    def join_keys(self) -> list[Reference]:
+        """The columns of on=, as the scored rows name them."""
+        return [own for own, _ in self.table.on]
+
+    @property
     def judged_groups(self) -> dict[str, Group]:
         """Those that the judgements have too, by their keys: the query, and any other in on=."""
-        keys, found = dict(self.table.on), zip(self.list_keys, self.all_groups, strict=True)
+        keys, found = self.join_keys, zip(self.list_keys, self.all_groups, strict=True)
         return {key: group for key, group in found if not group.period and group.column in keys}
 
     @property
     def caveats(self) -> list[str]:
         judged = [group.column for group in self.judged_groups.values()]
-        of_item = [own for own, _ in self.table.on if own not in judged]
+        of_item = [key for key in self.join_keys if key not in judged]
         narrowing = [*self.table.where, *(group.column for group in self.groups)]
         # A single key is the item's. Of several, one may tell the lists apart.
         return super().caveats + [
@@ -169,7 +174,7 @@ class Ranking(Question):
             )
         # Carrying these checks through the sort would take longer than a scan of their own.
         super().vet(session, data_checks.alone(session, self) | checks)
-        t, keys = self.table, [own for own, _ in self.table.on]
+        t, keys = self.table, self.join_keys
         if found := self._repeated(session, [t.item] if t.item else keys):
             raise Error(
                 f"An item is listed twice for one query: {found}. Keep one row for each, or tell "

@@ -114,13 +114,14 @@ class Attachments:
             files = Files(repr(source))
         else:
             written = self._expressions(source)
+            mentioned = list(expressions.columns_in(written))
             if source not in self._scans:
                 scan = self._scans[source] = scans.scan(self._engine, files, wanted)
                 expressions.report_subscripts(written, scan.lists)
-                schemas.report(scan.merged, [*wanted, *expressions.relied_on(written)])
+                schemas.report(scan.merged, [*wanted, *expressions.relied_on(mentioned)])
             scan = self._scans[source]
             # Only a group is sure to keep 1.10 apart from 1.1.
-            exact = set(map(key, expressions.matched_with_numerals(written)))
+            exact = set(map(key, expressions.matched_with_numerals(mentioned)))
             found = (Column(name.strip()) for _, name in scan.columns if key(name) in exact)
             roles |= {c: "group" for c in found if roles.get(c, "other") == "other"}
         self._readings[source] = Reading(

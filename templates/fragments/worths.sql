@@ -6,6 +6,6 @@
 {# What flagging a row adds to its worth, or else 0. The outcomes are those of one class. #}
 {% macro gain(t, weight, flagged, spared) %}
   {% set change = "(%s - %s)" % (worth(t, weight, flagged), worth(t, weight, spared)) %}
-  {# Exact, and several times quicker on DuckDB than GREATEST. #}
+  {# DuckDB computes this sooner than GREATEST. #}
   ({{ change }} + ABS({{ change }})) * 0.5
 {% endmacro %}
