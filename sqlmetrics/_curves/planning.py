@@ -90,6 +90,19 @@ def for_whole_sweep(session: Session, q: Any) -> Curve | None:
     return SortedRows(session.can_rescan(q), scale) if scale else None
 
 
+def wants_shortlist(session: Session, q: Any, depth: int | None) -> bool:
+    """Whether its groups are lists so long that it pays to find their tops before sorting."""
+    if not (depth and session.dialect.has_plans and session.can_rescan(q)):
+        return False
+    from sqlmetrics._engines.duckdb_version import DUCKDB
+
+    if DUCKDB < (1, 1) or (rows := count(session, q, "rows")) < FEW_ROWS:
+        return False
+    # DuckDB holds `depth` scores for each list that it meets, again and again if lists are mixed.
+    parts = [(FEW_ROWS, FEW_ROWS), (rows, None)]
+    return all(5 * depth * count(session, q, "groups", head) <= size for size, head in parts)
+
+
 def _whole_weights(session: Session, q: Any) -> float | None:
     """A scale at which the lightest weight keeps all 53 bits, and the total fits in 120."""
     lightest, total = session.first_row(Probe(table=q.table, groups=q.groups, template="weights"))

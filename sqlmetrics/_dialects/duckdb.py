@@ -53,6 +53,7 @@ DIALECT = Dialect(
         "ANY_BITS": "bit_or({0})",
         "FINGERPRINT": lambda *values: f"hash({', '.join(values)})",
         "QUANTILES": lambda value, *shares: f"quantile_disc({value}, [{', '.join(shares)}])",
+        "NTH_HIGHEST": "list_min(max({0}, {1}))",  # or the lowest, of fewer; since DuckDB 1.1
         "WHOLE_ROW": "{0}",
         "UTC_CLOCK": _CLOCK
         % (

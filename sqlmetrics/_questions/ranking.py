@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from sqlmetrics._curves import planning
 from sqlmetrics._errors import Error
 from sqlmetrics._inputs import data_checks, label_errors
 from sqlmetrics._inputs.graded import Graded
@@ -18,7 +19,7 @@ from sqlmetrics._run.probes import SourceProbe, keys_in
 from sqlmetrics._sql.narrowing import common_form
 
 if TYPE_CHECKING:
-    from sqlmetrics._run.session import Checks, Session
+    from sqlmetrics._run.session import Checks, Result, Session
     from sqlmetrics._sql.pipeline import Pipeline
 
 DEFAULT_LIST_METRICS = ("precision_at_10", "recall_at_10", "ndcg_at_10", "map", "mrr")
@@ -64,6 +65,7 @@ class Ranking(Question):
     table: Graded
     query: tuple[Group, ...]
     per_query: bool  # the query is then among the groups
+    has_shortlist: bool = False  # only the top of each list is sorted
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -136,10 +138,14 @@ class Ranking(Question):
         each = {"keys": self.list_keys}
         self.table.add_rows(sql, self)
         sql.add("ranking/listed", self)
+        if self.has_shortlist:
+            sql.add("ranking/shortlist", self, **each)
         sql.add("ranking/kept", self, **each)
         sql.add("ranking/ideal", self, **each)
         sql.add("ranking/ties", self, **each)
         sql.add("ranking/lists", self, **each)
+        if self.has_shortlist:
+            sql.add("beside", self, totals="cuts", **each)
         if self.table.labels:
             self._add_judgements(sql)
         sql.add("ranking/queries", self, "units")
@@ -165,6 +171,11 @@ class Ranking(Question):
     def add_single_rows(self, sql: Pipeline) -> Question:
         sql.resume("units", self)
         return self
+
+    def run(self, session: Session) -> Result:
+        lists = replace(self, groups=self.all_groups)
+        shortlists = planning.wants_shortlist(session, lists, self.depth)
+        return Question.run(replace(self, has_shortlist=shortlists), session)
 
     def vet(self, session: Session, checks: Checks) -> None:
         if checks.get("uneven"):

@@ -12,6 +12,7 @@ from sqlmetrics._sql.trees import Node
 
 CHECK = "check_"  # begins the name of a column by which Python vets the rows
 _SUMS = ("SUM_WHERE", "COUNT_WHERE")
+_AGGREGATES = (*_SUMS, "ANY_BITS", "NTH_HIGHEST")
 
 
 @dataclass
@@ -55,7 +56,7 @@ def is_null_test(node: Node) -> bool:
 
 
 def is_aggregate(node: Node) -> bool:
-    return any(isinstance(n, exp.AggFunc) or calls(n, *_SUMS, "ANY_BITS") for n in node.walk())
+    return any(isinstance(n, exp.AggFunc) or calls(n, *_AGGREGATES) for n in node.walk())
 
 
 def merge_of(value: Node) -> str | None:

@@ -1,5 +1,4 @@
 {% from "fragments/lists.sql" import discount %}
-{% set used = "grade IS NOT NULL" %}
 {% set matters = "place_score > -1.6e308 AND (grade > 0 OR place > first_place)" ~ (" AND first_place <= %d" % q.depth if q.depth else "") %}
 WITH placed AS (
   -- The place of each item, and the first place of its tie.
@@ -17,9 +16,6 @@ SELECT {{ keys }} tie, own_place, MAX(gain) AS grade, MAX(place) AS last_place,
   {% for depth in q.gain_depths %}
     SUM(CASE WHEN place > first_place AND tie > 0 THEN {{ discount("place", depth) }} ELSE 0.0 END) AS later_discounts_{{ depth }},
   {% endfor %}
-  SUM_WHERE(n_rows, {{ used }}) AS n_items, SUM_WHERE(n_rows, place_score > -1.6e308) AS n_listed,
-  {% if t.weight %}MIN(CASE WHEN has_weight OR weight = 0 THEN weight END) AS weight, MAX(CASE WHEN has_weight THEN weight END) AS top_weight,{% endif %}
-  {% if t.cluster %}MIN(EXACT_TEXT(cluster_key)) AS cluster_key,{% endif %}
-  SUM_WHERE(n_rows, NOT ({{ used }}) {{ "AND (weight IS NULL OR weight <> 0)" if t.weight }}) AS n_skipped
+  {% if not q.has_shortlist %}{% include "fragments/list_totals.sql" %}{% endif %}
 FROM marked
 GROUP BY ALL
