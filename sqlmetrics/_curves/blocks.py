@@ -38,9 +38,9 @@ class Blocks(Curve):
         self._add_running(sql, q)
         return tallies
 
-    def _add_running(self, sql: Pipeline, q: Any) -> None:
+    def _add_running(self, sql: Pipeline, q: Any, *, is_long: bool = False) -> None:
         counts_rows = q.table.has_whole_counts and sql.target.checked
-        running.in_one_window(sql, q, top=self.top, counts_rows=counts_rows)
+        running.in_one_window(sql, q, top=self.top, counts_rows=counts_rows, is_long=is_long)
 
 
 @dataclass(frozen=True)
@@ -77,5 +77,5 @@ class Opened(Blocks):
         q.table.sum_rows(sql, q, "scores", "score", own="own_", checked=False)
         sql.add("curves/first_read", q, tallies=tallies, **context)
         sql.add("curves/opened_levels", q, "levels", marked=marked)
-        self._add_running(sql, q)
+        self._add_running(sql, q, is_long=bool(q.table.amounts))  # `value` opens the most scores
         return sql.add("curves/compared_reads", q)

@@ -132,3 +132,22 @@ def test_a_block_hides_no_missing_or_infinite_score(on, options, missing_score):
         for call in asked(score):
             with pytest.raises(sm.Error, match="must be a finite number"):
                 call()
+
+
+@pytest.mark.parametrize(("outcome", "sign"), [("tp", 1), ("fn", -1)])
+@pytest.mark.parametrize("place", [0, 3, 4, 9])
+def test_value_is_undefined_just_where_it_needs_a_missing_amount(on, outcome, sign, place):
+    y = np.array([1, 0, 0, 1, 1, 0, 1, 0, 0, 1])
+    s, amount = 0.3 + np.arange(10) * 1e-6, np.where(np.arange(10) == place, np.nan, 10.0)
+    thresholds, worths = [1e308, *s[::-1]], []
+    for threshold in thresholds:
+        counted = (y == 1) & ((s >= threshold) == (outcome == "tp"))
+        worths.append(sign * amount[counted].sum() - ((y == 0) & (s >= threshold)).sum())
+    table = {"y": y, "s": s, "a": [None if np.isnan(a) else sign * a for a in amount]}
+    p = on(table, values={outcome: "a", "fp": -1})
+    best = np.nanargmax(worths)
+    found = p.best_threshold("value")
+    assert_rows(found, [{"threshold": thresholds[best], "value": worths[best]}])
+    assert p.warned("is missing in 1 row")
+    swept = p.by_hand("sweep", metrics="value").sort_values("threshold", ascending=False)
+    np.testing.assert_array_equal(swept["value"].astype(float)[-10:], worths[1:])

@@ -5,7 +5,12 @@
 {% endmacro %}
 -- The four counts when everything from this {{ order }} up is flagged.
 SELECT *,
-  {% for level, above, below in running %}
+  {% set by_ends = sizes and t.amounts %}
+  {% if by_ends %}
+    -- It matters only whether any amount is missing, which takes no running sum.
+    ONE_IF(score <= COALESCE(top_unknown, -1.79e308)) AS flagged_unknown, ONE_IF(score > COALESCE(low_unknown, 1.79e308)) AS spared_unknown,
+  {% endif %}
+  {% for level, above, below in running if not (by_ends and level.endswith("_unknown")) %}
     {% if above %}{{ from_top(level) }} AS {{ above }},{% endif %}
     {% set is_class = level in ["positives", "negatives"] %}
     {% if below and is_class and sums_upwards and t.has_whole_counts %}
