@@ -15,8 +15,9 @@ from sqlmetrics._api.predictions import Predictions
 from sqlmetrics._api.rollup import Rollup
 from sqlmetrics._cli import filters, flags, parsing
 from sqlmetrics._errors import Error, listing, warn
-from sqlmetrics._request.groups import groups
+from sqlmetrics._request.arguments import one_or_many
 from sqlmetrics._request.metrics import Metric
+from sqlmetrics._request.references import split_period
 from sqlmetrics._request.sources import Files, file
 from sqlmetrics._request.sources import source as read_source
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 SPEC_SUFFIXES = (".yml", ".yaml")
 _OF_ONE_MODEL = ("score", "prediction", "class_scores", "tag_predictions")
+_OF_GROUPS = ("by", "query", "column", "columns")
 _EACH = {"class_scores": "score", "tag_labels": "label", "tag_predictions": "prediction"}
 
 
@@ -74,7 +76,18 @@ def predictions(given: dict[str, Any], defined: Model | None = None) -> Predicti
     elif not given.keys() & {*_EACH, *_EACH.values()}:
         raise Error("Name the column that holds the true class: --label COLUMN.")
     p = defined.predictions.replace(**table) if defined else Predictions(**table)
+    if defined and "score" in table and "prediction" not in table:
+        _report_kept_prediction(defined.predictions, p)
     return filters.narrowed(_typed(p, given), given)
+
+
+def _report_kept_prediction(defined: Predictions, p: Predictions) -> None:
+    t = p._table
+    if t.prediction and t.threshold is None and defined._table.score not in (None, t.score):
+        warn(
+            f"--score replaces only the score. The counts still come from the spec's prediction "
+            f"{t.prediction!r}. Replace that too, with --prediction or --threshold."
+        )
 
 
 def _typed(p: Predictions, given: dict[str, Any]) -> Predictions:
@@ -115,6 +128,7 @@ def _with_options(source: object, given: dict[str, Any]) -> object:
 def plain_arguments(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
     """Those that do not depend on the table."""
     found = {name: given[name] for name in names if name in given and name not in flags.TABLE}
+    _report_zones(given)
     if "by" in found:
         found["by"] = [_group(text, given) for text in found["by"]]
     if own := {metric.name: metric for metric in given.get("define", ())}:
@@ -123,14 +137,24 @@ def plain_arguments(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _group(text: str, given: dict[str, Any]) -> Any:
-    group = parsing.group(text, given.get("timezone", "UTC"))
-    if "spec" in given and "timezone" not in given and groups(group)[0].period:
+    return parsing.group(text, given.get("timezone", "UTC"))
+
+
+def _report_zones(given: dict[str, Any]) -> None:
+    """--timezone is for the periods in flags, and a spec's zone for its own."""
+    texts = (text for flag in _OF_GROUPS for text in one_or_many(given.get(flag, ())))
+    period = next((text for text in texts if split_period(text)[1]), None)
+    if "timezone" in given and not period:
+        warn(
+            "--timezone has no effect here: it is only for a period that a flag names, as in "
+            "--by scored_at:day. A spec has a timezone of its own."
+        )
+    elif period and "spec" in given and "timezone" not in given:
         for zone in dict.fromkeys(m.timezone for m in models(given) if m.timezone != "UTC"):
             warn(
-                f"The periods of {text!r} begin in UTC, but those of the spec in {zone}. Say "
+                f"The periods of {period!r} begin in UTC, but those of the spec in {zone}. Say "
                 f"which you mean: --timezone {zone} or --timezone UTC."
             )
-    return group
 
 
 def arguments(p: Predictions, names: list[str], given: dict[str, Any]) -> dict[str, Any]:

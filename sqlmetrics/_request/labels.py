@@ -11,7 +11,7 @@ from sqlmetrics._request.arguments import is_number, plain
 from sqlmetrics._request.references import Text
 
 TRUTH_WORDS = {"true": 1, "t": 1, "yes": 1, "false": 0, "f": 0, "no": 0}
-_NUMERAL = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_NUMERAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]+)?|\.[0-9]+)")
 _LARGEST_EXACT_INTEGER = 2**53
 
 

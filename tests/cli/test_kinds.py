@@ -35,6 +35,13 @@ def test_each_is_a_command(cli, rows, line, column, expected):
     assert cli(command, rows, *flags).status == 0
 
 
+@pytest.mark.parametrize("half", [".5", "0.5", "0.50"])
+def test_an_abstention_is_a_number_however_it_is_written(cli, tmp_path, half):
+    (path := tmp_path / "rows.csv").write_text("y,p\n1,1\n0,0\n1,0.5\n0,1\n")
+    flags = ["--label=y", "--prediction=p", "--metrics=coverage", "--format=json"]
+    assert json.loads(cli("metrics", path, *flags, "--abstain", half).out)[0]["coverage"] == 0.75
+
+
 def test_a_spec_describes_checks_and_exports_them(cli, rows, tmp_path):
     (spec := tmp_path / "m.yml").write_text("""
 version: 1

@@ -52,6 +52,20 @@ def test_a_prediction_sets_the_spec_s_threshold_aside(cli, spec):
     assert found(cli(*line, "--threshold=0.7"), "recall") == [0.5]
 
 
+def test_a_new_score_beside_the_spec_s_prediction_draws_a_warning(cli, spec):
+    line = ["metrics", "--spec", spec(a={"prediction": "p", "threshold": None}), "--format=json"]
+    assert "the spec's prediction 'p'" in cli(*line, "--score=s2").err
+    assert found(cli(*line, "--score=s2", "--threshold=0.5"), "recall") == [0.5]
+    assert found(cli(*line, "--score=s"), "recall") == [0]
+
+
+@pytest.mark.parametrize("command", ["rollup", "metrics"])
+def test_a_timezone_without_a_period_in_a_flag_draws_a_warning(cli, spec, command):
+    line = [command, "--spec", spec(a={"time": "t"}), "--timezone=Asia/Tokyo", "--format=json"]
+    assert "--timezone has no effect" in cli(*line).err
+    assert not cli(*line, "--by=day=t:day").err
+
+
 def test_and_where_narrows_the_reference_of_a_check(cli, spec):
     line = ["check", spec(a={}, b=DRIFT), "--and-where=s > 0.7", "--format=json"]
     assert found(cli(*line), "observed") == [0]
