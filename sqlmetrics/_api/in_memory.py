@@ -79,6 +79,9 @@ def _widened(source: Any, given: Iterable[ArrayColumn]) -> tuple[InMemory, dict[
         return InMemory("pandas", pd.concat([data, more], axis="columns")), names
     import pyarrow as pa
 
+    from sqlmetrics._files.frames import tidied
+
+    added = {name: tidied(pd.DataFrame({name: s.array}), None)[name] for name, s in added.items()}
     if source.library == "polars":
         import polars as pl
 

@@ -22,11 +22,13 @@ def names(listed: Any, given: Any, *, numbers: bool = False) -> tuple[Label, ...
         found = arguments.one_or_many(listed)
     elif isinstance(given, Mapping):
         found = list(given)
-    elif are_several(given) and (numbers or hasattr(given, "columns")):
-        found = list(getattr(given, "columns", range(given.shape[1])))
+    elif are_several(given) and (numbers or arrays.column_names(given)):
+        found = arrays.column_names(given) or list(range(given.shape[1]))
     else:
         return ()
     named = tuple(labels.label("Each class", value) for value in found)
+    if isinstance(listed, set | frozenset):  # whose order changes from run to run
+        named = tuple(sorted(named, key=lambda label: (label.type_name == "str", label.value)))
     if len(named) < 2 or len({label.text for label in named}) < len(named):
         raise Error(f"There must be two or more classes, each named once, not {listing(named)}.")
     return named
@@ -56,23 +58,24 @@ def matched(order: tuple[Label, ...], given: Any, argument: str = "score") -> tu
 def _of_matrix(order: tuple[Label, ...], matrix: Any, argument: str) -> dict[object, Any]:
     import numpy as np
 
+    if arrays.dimensions(matrix) > 2:
+        raise Error(f"{argument} must have rows and columns, but its shape is {matrix.shape}.")
     if matrix.shape[1] != len(order):
         raise Error(
             f"{argument} has {matrix.shape[1]} columns, but there are {len(order)} classes: "
             f"{listing(order)}."
         )
-    if not hasattr(matrix, "columns"):
-        return dict(zip((label.value for label in order), np.asarray(matrix).T, strict=True))
-    own = list(matrix.columns)
+    if not (own := arrays.column_names(matrix)):
+        rows = matrix if np.ma.isMaskedArray(matrix) else np.asarray(matrix)
+        return dict(zip((label.value for label in order), rows.T, strict=True))
     keys = own if _is_named(order, matrix, argument) else [label.value for label in order]
     return {key: matrix[name] for key, name in zip(keys, own, strict=True)}
 
 
 def _is_named(order: tuple[Label, ...], frame: Any, argument: str) -> bool:
     """Whether its columns go by their names rather than by their places."""
-    own = [
-        labels.label("A column", n if isinstance(n, int | float) else str(n)) for n in frame.columns
-    ]
+    written = arrays.column_names(frame) or []
+    own = [labels.label("A column", n if isinstance(n, int | float) else str(n)) for n in written]
     if not all(any(name.means(label) for name in own) for label in order):
         return False
     if type(frame.columns).__name__ != "RangeIndex" or all(map(Label.means, own, order)):

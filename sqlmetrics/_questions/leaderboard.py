@@ -86,8 +86,8 @@ class AsksLeaderboard(Asker[Answer]):
 
 def names(models: object) -> dict[str, Any]:
     """Each model under its name."""
-    if hasattr(models, "columns"):  # a DataFrame of scores
-        models = {name: models[name] for name in models.columns}  # type: ignore[index]
+    if (columns := arrays.column_names(models)) is not None:  # a DataFrame of scores
+        models = {name: models[name] for name in columns}  # type: ignore[index]
     if isinstance(models, Mapping):
         pairs = [(text_argument("A model's name", str(name)), m) for name, m in models.items()]
     else:

@@ -15,6 +15,8 @@ from sqlmetrics._questions.base import Asker, Question
 from sqlmetrics._questions.quantiles import Quantiles
 from sqlmetrics._request import arguments
 from sqlmetrics._request.base import Request
+from sqlmetrics._request.references import ArrayColumn
+from sqlmetrics._request.sources import NoTable
 
 if TYPE_CHECKING:
     from sqlmetrics._run.session import Session
@@ -41,6 +43,19 @@ class Scores(Question):
 class Referring(Scores):
     reference: Scores | None
     bins: int | tuple[float, ...]  # so many quantile bins, or their inner edges
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        theirs, source = self.reference, self.table.source
+        if not theirs or (theirs.table.source == source and not isinstance(source, NoTable)):
+            return
+        own = (*theirs.table.columns.values(), theirs.table.threshold)
+        for column in theirs.columns.values():
+            if isinstance(column, ArrayColumn) and column not in own:
+                raise Error(
+                    f"The array given as {column.name} says nothing of the reference's rows. Put "
+                    "it in each table as a column, and give that column's name."
+                )
 
     @property
     def size(self) -> int:

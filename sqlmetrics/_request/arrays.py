@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
@@ -41,13 +42,19 @@ def dimensions(value: Any) -> int:
     return len(getattr(value, "shape", (0,)))
 
 
+def column_names(value: Any) -> list[Any] | None:
+    """Of a DataFrame or an Arrow table."""
+    found = getattr(value, "column_names", getattr(value, "columns", None))
+    return None if found is None else list(found)
+
+
 def from_list(items: Any, *, of_lists: bool) -> Any:
     import numpy as np
-    import pandas as pd
 
-    # NumPy would turn the None beside a number, or the number beside a text, into something else.
     is_matrix = dimensions(items) > 1 and not of_lists
-    return np.array(items) if is_matrix else pd.Series(items).array
+    is_matrix = is_matrix and all(hasattr(r, "__len__") and len(r) == len(items[0]) for r in items)
+    # NumPy would turn the None beside a number, or the number beside a text, into something else.
+    return np.array(items) if is_matrix else _series(items).array
 
 
 def values(argument: str, given: Any) -> Values:
@@ -62,22 +69,46 @@ def values(argument: str, given: Any) -> Values:
                 f"{argument} must have one value for each row, but its shape is {shape}. For two "
                 "classes take the positive one's column, as in proba[:, 1]; for more, pass classes=."
             )
-        return values(argument, given.iloc[:, 0] if hasattr(given, "iloc") else np.ravel(given))
-    is_plain = isinstance(given, list | tuple | pd.Index | pd.api.extensions.ExtensionArray)
-    is_plain |= isinstance(given, np.ndarray)  # a masked one keeps its gaps
-    return Values(pd.Series(given if is_plain else np.asarray(given), copy=False))
+        names = column_names(given)
+        return values(argument, given[names[0]] if names else np.ravel(given))
+    if isinstance(given, pd.MultiIndex):
+        raise Error(f"{argument} is a MultiIndex. Pass its levels: index.to_frame(index=False).")
+    return Values(_series(given))
 
 
-def common_index(columns: dict[str, Values], index: Any = None) -> Any:
+def _series(given: Any) -> Any:
+    """Beside a gap, integers must not be rounded to doubles."""
+    import numpy as np
+    import pandas as pd
+
+    if isinstance(given, pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(given, copy=False)
+    if isinstance(given, list | tuple | range):
+        found = pd.Series(given)
+        is_rounded = found.dtype.kind == "f" and pd.api.types.infer_dtype(given) == "integer"
+        return pd.Series(given, dtype=object) if is_rounded else found
+    if hasattr(getattr(given, "type", None), "index_type"):
+        given = given.cast(given.type.value_type)  # NumPy takes a dictionary's NULL for a value
+    plain = given if isinstance(given, np.ndarray) else np.asarray(given)
+    found = pd.Series(list(plain) if plain.ndim > 1 else plain, copy=False)
+    fill = getattr(given, "filled", getattr(given, "fill_null", None))
+    if fill and found.dtype.kind == "f" and found.hasnans:
+        filled = np.asarray(fill(0))
+        if filled.dtype.kind in "iu":
+            return pd.Series(pd.arrays.IntegerArray(filled, found.isna().to_numpy()))
+    return found
+
+
+def common_index(columns: Iterable[tuple[str, Values]], index: Any = None) -> Any:
     """Rows pair by position, which would be wrong where pandas would pair them otherwise."""
     owner = "the source"
-    for name, column in ((n, c) for n, c in columns.items() if c.has_index):
+    for name, column in ((n, c) for n, c in columns if c.has_index):
         if index is None:
             owner, index = name, column.series.index
         elif not index.equals(column.series.index):
             raise Error(
-                f"The indexes of {owner} and {name} differ, so their rows may not match. Align "
-                "them with .reindex(...), or pair them by position with .to_numpy()."
+                f"The indexes of {owner} and {'another ' * (name == owner)}{name} differ, so their "
+                "rows may not match. Align them with .reindex(...), or pair them by position with .to_numpy()."
             )
     return index
 
@@ -98,6 +129,6 @@ def frame(columns: dict[Any, Any]) -> Any:
     if len(sizes := {len(column.series) for column in found.values()}) != 1:
         lengths = {name: len(column.series) for name, column in found.items()}
         raise Error(f"A dict as source needs columns of one length, not {lengths}.")
-    index = common_index(found)
+    index = common_index(found.items())
     index = pd.RangeIndex(sizes.pop()) if index is None else index
     return pd.DataFrame({n: c.series.array for n, c in found.items()}, index=index, copy=False)

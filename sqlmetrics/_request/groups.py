@@ -53,8 +53,8 @@ def listed(by: Any, table: Any) -> list[Any]:
         return one_or_many(by)
     source = getattr(table, "source", None)
     has_rows = getattr(source, "size", None) == len(by)
-    if hasattr(by, "columns"):
-        return [by[name] if has_rows else name for name in by.columns]
+    if (names := arrays.column_names(by)) is not None:
+        return [by[name] if has_rows else name for name in names]
     if len(by) > _MOST_NAMES or not all(isinstance(name, str | _NAMED) for name in by):
         return [by]
     if not has_rows:

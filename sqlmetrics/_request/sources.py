@@ -199,7 +199,7 @@ def file(
 
 def index_of(source: Source, columns: Iterable[object]) -> Any:
     """That of the pandas objects which hold the rows, if any do."""
-    own = {c.name: c.values for c in columns if isinstance(c, ArrayColumn)}
+    own = [(c.name, c.values) for c in columns if isinstance(c, ArrayColumn)]
     index = (
         source.data.index if isinstance(source, InMemory) and source.library == "pandas" else None
     )

@@ -113,3 +113,93 @@ def test_lists_of_tags_may_be_empty_or_missing():
     )
     with pytest.warns(sm.DataWarning, match="1 of 4 items skipped"):
         assert p.per_class("recall")["recall"].tolist() == [0.5, 0.0]
+
+
+def test_a_gap_in_an_arrow_dictionary_is_no_class():
+    labels = pa.DictionaryArray.from_arrays(pa.array([0, 1, None, None], pa.int8()), ["no", "yes"])
+    p = sm.Predictions(label=pa.chunked_array([labels[:1], labels[1:]]), score=[0.1, 0.9, 0.2, 0.3])
+    with pytest.warns(sm.DataWarning, match="2 of 4 rows skipped"):
+        assert p.metrics("recall")["recall"].tolist() == [1]
+
+
+def masked(items):
+    return np.ma.array([item or 0 for item in items], mask=[item is None for item in items])
+
+
+@pytest.mark.parametrize("kind", [pl.Series, pa.array, masked, list])
+def test_large_integers_beside_a_gap_stay_apart(kind):
+    ids = [2**60 + 1, 2**60 + 2, None]
+    rows = {"y": [1, 0, 1], "s": [0.9, 0.2, 0.4], "id": kind(ids)}
+    p = sm.Predictions(rows, label="y", score="s")
+    for by in ["id"] if kind is list else ["id", kind(ids)]:
+        assert p.metrics("accuracy", by=by).iloc[:2, 0].tolist() == ids[:2]
+
+
+def test_the_indexes_of_all_models_must_agree():
+    scores = pd.Series(S)
+    shuffled = scores.sample(frac=1, random_state=0)
+    with pytest.raises(sm.Error, match=r"indexes .* differ"):
+        sm.Predictions(label=Y).leaderboard({"a": scores, "b": shuffled}, "auc")
+    with pytest.raises(sm.Error, match=r"indexes .* differ"):
+        sm.Predictions(label=Y, score=scores).compare(sm.Predictions(label=Y, score=shuffled))
+
+
+@pytest.mark.parametrize("given", [{"by": G}, {"threshold": W}])
+def test_an_array_is_not_applied_to_a_reference_in_another_table(given):
+    p = sm.Predictions(FRAME, label="y", score="s")
+    for ours, theirs in [
+        (p, p.replace(source=FRAME[::-1])),
+        (sm.Predictions(score=S), sm.Predictions(label=Y, score=S2)),
+    ]:
+        with pytest.raises(sm.Error, match="says nothing of the reference's rows"):
+            ours.drift(theirs, **given)
+        with pytest.raises(sm.Error, match="says nothing of the reference's rows"):
+            ours.estimate(reference=theirs, **given)
+    assert not p.drift(p.replace(where="s >= 0"), **given)["psi"].any()
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        np.ma.array([[0.9, 0.1], [0.2, 0.8], [0, 0]], mask=[[0, 0], [0, 0], [1, 1]]),
+        [[0.9, 0.1], [0.2, 0.8], None],
+        pa.table({"a": [0.9, 0.2, None], "b": [0.1, 0.8, None]}),
+    ],
+    ids=["masked", "lists", "arrow"],
+)
+def test_a_missing_row_of_a_matrix_is_skipped(scores):
+    p = sm.Predictions(label=[0, 1, 1], score=scores, classes=[0, 1])
+    with pytest.warns(sm.DataWarning, match="1 of 3 rows skipped"):
+        assert p.metrics("accuracy")["accuracy"].tolist() == [1]
+
+
+def test_a_set_of_classes_is_sorted_as_a_model_sorts_them():
+    names = list("abcdefgh")
+    p = sm.Predictions(label=names, score=np.eye(8), classes=set(names))
+    assert p.metrics("accuracy")["accuracy"].tolist() == [1]
+
+
+def test_an_arrow_table_holds_models_or_groups():
+    board = sm.Predictions(label=Y).leaderboard(pa.table({"a": S, "b": S2}), "auc")
+    values = {"a": sk.roc_auc_score(Y, S), "b": sk.roc_auc_score(Y, S2)}
+    assert dict(zip(board["model"], board["value"], strict=True)) == pytest.approx(values)
+    found = sm.Predictions(label=Y, score=S).metrics(by=pa.table({"g": G}))
+    assert found["n"].tolist() == [(G == "DE").sum(), (G == "FR").sum()]
+
+
+@pytest.mark.parametrize("source", [pl.from_pandas(FRAME[:2]), pa.table(FRAME[:2])])
+def test_a_series_is_read_alike_beside_any_source(source):
+    months = pd.Series(pd.period_range("2024-01", periods=2, freq="M"))
+    for by in (months, pd.Series(["a", 1]), pd.cut(pd.Series([1, 9]), [0, 5, 10])):
+        found, expected = (
+            sm.Predictions(rows, label="y", score="s").metrics("accuracy", by=by)["group"]
+            for rows in (source, FRAME[:2].reset_index(drop=True))
+        )
+        assert found.tolist() == expected.tolist()
+
+
+def test_arrays_of_too_many_dimensions_are_an_error():
+    with pytest.raises(sm.Error, match=r"its shape is \(3, 3, 2\)"):
+        sm.Predictions(label=np.eye(3), score=np.zeros((3, 3, 2)))
+    with pytest.raises(sm.Error, match="is a MultiIndex"):
+        sm.Predictions(label=Y, score=S).metrics(by=pd.MultiIndex.from_arrays([G, Y]))
