@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sqlmetrics._curves import grids
@@ -44,7 +45,10 @@ class AsksDrift(Asker[Answer]):
         theirs, all_groups = referring.reference_table(reference, "drift"), groups(by)
         decision = ours.decision(threshold, all_groups)
         has_own = theirs.threshold is not None or theirs.prediction or decision.threshold is None
-        their_decision = theirs.decision(None) if has_own and threshold is None else decision
+        if has_own and threshold is None:
+            their_decision = theirs.decision(None)
+        else:
+            theirs, their_decision = replace(theirs, strict=ours.strict), decision
         side = referring.Scores(
             table=theirs.without_labels,
             groups=tuple(group for group in all_groups if not group.period),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from sqlmetrics._request.groups import By
 from sqlmetrics._request.metrics import Metrics
 
 if TYPE_CHECKING:
+    from sqlmetrics._inputs.two_classes import TwoClasses
     from sqlmetrics._run.session import Checks, Session
     from sqlmetrics._sql.pipeline import Pipeline
 
@@ -58,6 +60,7 @@ class AsksEstimate(Asker[Answer]):
         if reference is not None:
             theirs = referring.reference_table(reference, "estimate")
             theirs.require_label("The reference of estimate")
+            _report_other_positive(ours, theirs)
             decision = scope["decision"]
             side = referring.Scores(
                 table=replace(theirs, strict=ours.strict),
@@ -67,6 +70,15 @@ class AsksEstimate(Asker[Answer]):
         scope["table"] = ours.without_labels
         question = Estimate(**scope, reference=side, bins=referring.bins(bins))
         return self._answer(question, reference=reference)
+
+
+def _report_other_positive(ours: TwoClasses, theirs: TwoClasses) -> None:
+    with suppress(Error):  # the reference spells its classes otherwise
+        if ours.positive and not theirs.is_positive(ours.positive):
+            warn(
+                f"The positive class is {ours.positive!r} here, but not in the reference, whose "
+                "labels give the rates. Pass the same positive= to both, or leave it out here."
+            )
 
 
 class Estimate(referring.Referring):

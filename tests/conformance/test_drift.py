@@ -122,3 +122,33 @@ def test_an_estimate_takes_the_rates_of_a_reference(on, seed):
     p = on(now, label=None, weight="w")
     assert_rows(p.estimate(["precision", "f2"], reference=on(then), bins=8, by="h"), expected)
     assert not p.site.takes_calls or "no labelled row in their bin" in p.warnings[-1]
+
+
+@pytest.mark.parametrize(("missing_score", "stand_in"), [("lowest", -99.0), ("highest", 99.0)])
+@pytest.mark.parametrize("bins", [4, [-1, 2]])
+def test_a_missing_raw_score_falls_in_the_outermost_bin(on, missing_score, stand_in, bins):
+    now, then = (
+        [None, None, -3.5, 0.5, 1.5, 4.5],
+        [None, None, None, -5.0, -4.0, -2.0, 1.0, 3.0, 5.0],
+    )
+    rows = [{"y": [i % 2 for i in range(len(s))], "s": s} for s in (now, then)]
+    p, reference = (on(table, missing_score=missing_score, threshold=0) for table in rows)
+    filled = [t | {"s": [stand_in if s is None else s for s in t["s"]]} for t in rows]
+    (ours,), (theirs,) = (grouped(table) for table in filled)
+    expected = drift(ours, theirs, quantiles(theirs, 4) if bins == 4 else bins)
+    assert_rows(p.drift(reference, bins=bins), [{"psi": expected["psi"]}])
+
+
+def test_a_reference_without_a_threshold_is_decided_as_strictly(on):
+    rows = {"y": [0, 1, 0, 1], "s": [0.5, 0.5, 0.1, 0.9]}
+    found = on(rows, strict=True).drift(on(rows), bins=2)
+    assert_rows(found, [{"flag_rate": 0.25, "reference_flag_rate": 0.25}])
+
+
+def test_a_reference_with_another_positive_class_draws_a_warning(on):
+    rows = {"y": [0, 1, 0, 1], "s": [0.8, 0.4, 0.9, 0.1]}
+    p = on(rows, positive=0)
+    p.call("estimate", reference=on(rows), bins=2)
+    assert p.warned("The positive class is 0 here, but not in the reference")
+    assert_rows(p.call("estimate", reference=p, bins=2), [{"precision": 1}])
+    assert p.warnings == []

@@ -160,3 +160,12 @@ def test_many_classes_are_sent_to_a_method_that_takes_the_metric(metric):
         p.sql().metrics(metric)
     assert "use per_class()" in str(caught.value)
     p.sql().per_class(metric)
+
+
+@pytest.mark.parametrize("zero_division", [0, 1])
+def test_what_stands_in_for_an_undefined_value_has_no_test(on, zero_division):
+    p = on({"y": [1, 0, 1, 0, 1], "s": [0.9, 0.8, 0.7, 0.1, 0.2], "s2": [0.1] * 5})
+    found = p.compare("s2", ["precision", "recall"], zero_division=zero_division)
+    untested = dict.fromkeys(["low", "high", "z", "p_value"])
+    assert_rows(found[:1], [{"other": zero_division} | untested])
+    assert_rows(found[1:], [{"z": p.compare("s2", "recall")["z"][0]}])

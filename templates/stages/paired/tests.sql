@@ -2,7 +2,11 @@
 {% from "fragments/intervals.sql" import bound, p_value, standard_error, z_score %}
 {% macro each(value) %}{{ pick(q.metrics, value) }}{% endmacro %}
 {% macro variance(m, target="gap") %}
-  {% if m.entry.interval %}{{ target }}_{{ q.column_of(m) }}_variance{% else %}CAST(NULL AS DOUBLE){% endif %}
+  {% set name = q.column_of(m) %}
+  {% if not m.entry.interval %}CAST(NULL AS DOUBLE)
+  {% elif q.zero_division is none %}{{ target }}_{{ name }}_variance
+  {# What stands in for an undefined value was not measured, and has no test. #}
+  {% else %}CASE WHEN this_{{ name }} + other_{{ name }} IS NOT NULL THEN {{ target }}_{{ name }}_variance END{% endif %}
 {% endmacro %}
 {# McNemar's test takes the variance under no difference: that of the rows on which the models part. #}
 {% macro test_variance(m) %}{{ variance(m, "null" if m.entry.stem in ["accuracy", "error_rate", "top_accuracy"] else "gap") }}{% endmacro %}

@@ -12,7 +12,7 @@ WITH binned AS (
 )
 -- The lowest and highest score of each occupied bin.
 SELECT {{ keys }} bin, MIN(below) AS below, MAX(whole) AS whole, MAX(scale) AS scale,
-  MIN(CASE WHEN bin >= 0 THEN {{ probability(t) }} END) AS lowest,
-  MAX(CASE WHEN bin >= 0 THEN {{ probability(t, top) }} END) AS highest
+  MIN(CASE WHEN bin >= 0 THEN {{ probability(t) if q.needing_probabilities else "score" }} END) AS lowest,
+  MAX(CASE WHEN bin >= 0 THEN {{ probability(t, top) if q.needing_probabilities else top }} END) AS highest
 FROM binned
 GROUP BY ALL

@@ -1,4 +1,3 @@
-{% from "fragments/numbers.sql" import probability %}
 {% from "fragments/references.sql" import matched %}
 {# Subqueries are quicker only where all of them share one result. Elsewhere each reads the reference again,
    and Trino refuses a plan of over 150 stages. #}
@@ -9,11 +8,11 @@
 {# Halving the bins at each step keeps many of them quick. #}
 {% macro search(first, last) %}
   {% if last - first < 4 %}
-    {% for i in range(last, first, -1) %}{{ "CASE" if loop.first }} WHEN {{ probability(t) }} > {{ edge(i) }} THEN {{ i }}{% endfor %}
+    {% for i in range(last, first, -1) %}{{ "CASE" if loop.first }} WHEN score > {{ edge(i) }} THEN {{ i }}{% endfor %}
     {% if last > first %}ELSE {{ first }} END{% else %}{{ first }}{% endif %}
   {% else %}
     {% set middle = (first + last + 1) // 2 %}
-    CASE WHEN {{ probability(t) }} > {{ edge(middle) }} THEN {{ search(middle, last) }} ELSE {{ search(first, middle - 1) }} END
+    CASE WHEN score > {{ edge(middle) }} THEN {{ search(middle, last) }} ELSE {{ search(first, middle - 1) }} END
   {% endif %}
 {% endmacro %}
 -- The bin of each row. A bin holds its upper edge, and the outer bins have no end.
