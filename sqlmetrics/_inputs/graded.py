@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sqlmetrics._errors import Error, listing
+from sqlmetrics._errors import Error, counted, listing, warn
 from sqlmetrics._inputs import rows
 from sqlmetrics._inputs.two_classes import TwoClasses
 from sqlmetrics._request.metrics import Asked
@@ -58,6 +58,13 @@ class Graded(TwoClasses):
     def add_sums(self, sql: Pipeline, q: Request, **context: Any) -> None:
         self.add_rows(sql, q)
         sql.add("ranking/vetted", q)
+
+    def report_skipped(self, q: Request, checks: Checks, rows_of: str = "") -> None:
+        if skipped := checks["skipped"]:
+            causes = "query, label or weight" if self.weight else "query or label"
+            causes += ", or as too young for label_delay" * bool(checks.get("young"))
+            rows = counted(skipped + checks["used"], "row")
+            warn(f"{skipped:,} of {rows}{rows_of} skipped for a missing {causes}.", topic="skipped")
 
     def vet(self, session: Session, q: Request, checks: Checks) -> None:
         if bad := {*checks.get("bad_grades", ()), *checks.get("bad_judgements", ())}:

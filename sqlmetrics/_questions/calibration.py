@@ -72,6 +72,8 @@ def _inner_edges(given: Iterable[float], strategy: str) -> tuple[float, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration(Quantiles):
+    ties_missing_scores = True
+
     strategy: str
     edges: tuple[float, ...] | None = None
 

@@ -64,8 +64,8 @@ class Confusion(Question):
             raise Error(
                 f"This confusion matrix would have {cells:,} rows, and the limit is "
                 f"{self.max_rows:,}. Ask per_class(), or count only the pairs that occur: "
-                "metrics('accuracy', by=[label, prediction]). If you have the memory (about 450 "
-                "bytes a row), raise max_rows=."
+                "confusion(worst=100). If you have the memory (about 450 bytes a row), raise "
+                "max_rows=."
             )
         super().vet(session, checks)
 

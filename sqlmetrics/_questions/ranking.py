@@ -181,7 +181,7 @@ class Ranking(Question):
         if checks.get("uneven"):
             raise Error(
                 f"A query has one weight, but {self.table.weight!r} differs among the rows of "
-                f"{checks['uneven']:,}. Give all rows of a query the same."
+                f"{checks['uneven']:,} of them. Give all rows of a query the same."
             )
         # Carrying these checks through the sort would take longer than a scan of their own.
         super().vet(session, data_checks.alone(session, self) | checks)

@@ -37,6 +37,7 @@ class Recent:
 class Request:
     reads_whole_rows: ClassVar[bool] = False  # and not only the columns that it names
     sums_scores: ClassVar[bool] = False  # even where they are no probabilities
+    ties_missing_scores: ClassVar[bool] = False  # with those of 0 or 1, rather than beyond them
 
     table: Table
     groups: tuple[Group, ...] = ()

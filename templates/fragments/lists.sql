@@ -8,3 +8,13 @@
   SUM_WHERE(1, grade > 0) AS all_relevant,
   {% for depth in q.gain_depths %}SUM_WHERE(grade * {{ discount("ideal_place", depth) }}, grade > 0) AS ideal_{{ depth }},{% endfor %}
 {% endmacro %}
+
+{# Whether a row names its list. DuckDB would answer isnan from a Parquet file's minimum and maximum. #}
+{% macro has_keys(keys, kinds, dialect) %}
+  TRUE {% for key in keys %}
+    AND {{ key }} IS NOT NULL
+    {% if kinds[key] in ["double", "number"] %}
+      AND NOT NOT_A_NUMBER({{ "WITH_NAN" if "WITH_NAN" in dialect.functions }}(AS_DOUBLE({{ key }})))
+    {% endif %}
+  {% endfor %}
+{% endmacro %}

@@ -10,10 +10,10 @@
 {% endmacro %}
 
 {# A missing score that counts as lowest or highest is the probability 0 or 1. #}
-{% macro probability(t, score="score") %}
-  {% if t.missing_score == "lowest" %}CASE WHEN {{ score }} < -1e308 THEN 0.0 ELSE {{ score }} END
-  {% elif t.missing_score == "highest" %}CASE WHEN {{ score }} > 1e308 THEN 1.0 ELSE {{ score }} END
-  {% else %}{{ score }}{% endif %}
+{% macro probability(t) %}
+  {% if t.missing_score == "lowest" %}CASE WHEN score < -1e308 THEN 0.0 ELSE score END
+  {% elif t.missing_score == "highest" %}CASE WHEN score > 1e308 THEN 1.0 ELSE score END
+  {% else %}score{% endif %}
 {% endmacro %}
 
 {# Which of equal bins, counted from 0, holds a probability; -1 for another score. #}

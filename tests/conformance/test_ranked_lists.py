@@ -3,6 +3,8 @@
 from itertools import permutations, product
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from sklearn import metrics as sk
 
@@ -179,3 +181,26 @@ def test_keys_that_never_match_draw_a_warning(on, site):
     assert p.warned("No row has a label")
     (p := p.replace(missing_label="negative")).call("metrics")
     assert p.warned("No row has a label")
+
+
+def test_rows_without_a_query_are_skipped_whatever_their_weights(on):
+    rows = {"q": [1, 1, None, None], "y": [1, 0, 0, 1], "s": [0.9, 0.1] * 2, "w": [1, 1, 2, 3]}
+    p = on(rows, weight="w")
+    assert_rows(p.ranking("q", "precision_at_1"), [{"n_queries": 1, "precision_at_1": 1}])
+    assert p.warned("2 of 4 rows skipped for a missing query")
+
+
+@pytest.mark.only("duckdb", "postgres", "clickhouse")
+def test_nan_is_no_query(on):
+    p = on({"q": [1.0, 1.0, np.nan, np.nan], "y": [1, 0, 0, 1], "s": [0.9, 0.1] * 2})
+    assert_rows(p.call("ranking", "q", "mrr"), [{"n_queries": 1, "mrr": 1}])
+    assert p.warned("2 of 4 rows skipped")
+
+
+def test_nan_is_no_query_in_parquet_or_among_judgements(tmp_path):
+    rows = {"q": [1.0, 1.0, np.nan, np.nan], "d": [1, 2] * 2, "s": [0.9, 0.1] * 2}
+    pq.write_table(pa.table(rows | {"y": [1, 0, 0, 1]}), path := tmp_path / "lists.parquet")
+    for more in ({}, {"labels": path, "on": ["q", "d"]}):
+        with pytest.warns(sm.DataWarning, match="2 of 4 rows skipped"):
+            found = sm.Predictions(path, label="y", score="s", **more).ranking("q", "mrr")
+        assert_rows(found, [{"n_queries": 1, "mrr": 1}])

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 import pytest
+from sklearn.calibration import calibration_curve
 
 import sqlmetrics as sm
 from sqlmetrics._curves import planning
@@ -151,3 +152,21 @@ def test_value_is_undefined_just_where_it_needs_a_missing_amount(on, outcome, si
     assert p.warned("is missing in 1 row")
     swept = p.by_hand("sweep", metrics="value").sort_values("threshold", ascending=False)
     np.testing.assert_array_equal(swept["value"].astype(float)[-10:], worths[1:])
+
+
+@pytest.mark.parametrize("shape", ["smooth", "tied"])
+def test_a_thinned_sweep_of_value(on, shape):
+    for p, by, strict, groups in cases(on, shape):
+        found = p.call("sweep", metrics="value", max_points=6, by=by)
+        parts = [part for _, part in found.groupby(by, dropna=False)] if by else [found]
+        for rows, swept in zip(filter(len, groups), parts, strict=True):
+            expected = [figures(rows, t, strict)["value"] for t in swept["threshold"]]
+            assert_rows(swept, {"value": expected})
+
+
+@pytest.mark.parametrize(("missing_score", "end"), [("lowest", 0.0), ("highest", 1.0)])
+def test_missing_scores_share_the_quantile_bin_of_their_probability(on, missing_score, end):
+    y, s = np.arange(100) % 3 == 0, [*[end] * 30, *np.linspace(0.1, 0.9, 40)]
+    rates, _ = calibration_curve(y, [end] * 30 + s, n_bins=5, strategy="quantile")
+    p = on({"y": y.astype(int), "s": [None] * 30 + s}, missing_score=missing_score)
+    assert_rows(p.calibration(5, strategy="quantile"), {"positive_rate": rates.tolist()})

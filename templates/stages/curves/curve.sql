@@ -18,11 +18,11 @@ SELECT *,
     {% elif below and (sums_upwards or not is_class) %}
       COALESCE(SUM({{ level }}) OVER beneath, 0) AS {{ below }},
     {% elif below %}
-      {% if sizes %}all_{{ level }}{% else %}SUM({{ level }}) OVER whole{% endif %} - {{ from_top(level) }} AS {{ below }},
+      {% if sizes %}lookup.all_{{ level }}{% else %}SUM({{ level }}) OVER whole{% endif %} - {{ from_top(level) }} AS {{ below }},
     {% endif %}
   {% endfor %}
   LEAD({{ top }}) OVER ({{ keys.partition }} ORDER BY {{ order }} DESC) AS next_score,
-  {% if not sizes %}COUNT(CASE WHEN score > -1e308 THEN 1 END) OVER whole AS level_count,{% endif %}
+  {{ "lookup.level_count" if sizes else "COUNT(CASE WHEN score > -1e308 THEN 1 END) OVER whole" }} AS level_count,
 FROM {{ levels }} AS own {% if sizes %}JOIN sizes AS lookup ON {{ keys.match("own", "lookup") }}{% endif %}
 WINDOW
   whole AS ({{ keys.partition }}),

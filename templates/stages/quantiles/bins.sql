@@ -1,4 +1,3 @@
-{% from "fragments/numbers.sql" import probability %}
 WITH binned AS (
   -- The bin of a score is the number of inner quantiles below it.
   SELECT *,
@@ -12,7 +11,7 @@ WITH binned AS (
 )
 -- The lowest and highest score of each occupied bin.
 SELECT {{ keys }} bin, MIN(below) AS below, MAX(whole) AS whole, MAX(scale) AS scale,
-  MIN(CASE WHEN bin >= 0 THEN {{ probability(t) if q.needing_probabilities else "score" }} END) AS lowest,
-  MAX(CASE WHEN bin >= 0 THEN {{ probability(t, top) if q.needing_probabilities else top }} END) AS highest
+  MIN(CASE WHEN bin >= 0 THEN score END) AS lowest,
+  MAX(CASE WHEN bin >= 0 THEN {{ top }} END) AS highest
 FROM binned
 GROUP BY ALL

@@ -7,7 +7,7 @@
     SELECT {% for key in keys %}judged_{{ loop.index0 }} AS {{ key }},{% endfor %} 1.0 AS n_items FROM previous
   ),
   -- A query that was judged but never scored has found nothing.
-  queries AS (SELECT {{ keys }} SUM(n_items) AS n_items FROM asked GROUP BY ALL),
+  queries AS (SELECT {{ keys }} MAX(n_items) AS n_items FROM asked GROUP BY ALL),
   answered AS (
     SELECT *, {% for m in q.metrics %}COALESCE(found.{{ q.column_of(m) }}_raw, 0) AS {{ q.column_of(m) }}_raw,{% endfor %}
       COALESCE(found.n_listed, 0) AS n_listed, COALESCE(found.n_skipped, 0) AS n_skipped

@@ -1,7 +1,8 @@
 {% from "fragments/numbers.sql" import finite, missing, odd %}
 {% set threshold = q.decision.threshold if q.decision else none %}
 {% set varies = q.decision and q.decision.varies %}
-{% set stand_in = {"lowest": "-1.5e308", "highest": "1.5e308"}.get(t.missing_score) %}
+{% set lowest, highest = ("0.0", "1.0") if q.ties_missing_scores else ("-1.5e308", "1.5e308") %}
+{% set stand_in = {"lowest": lowest, "highest": highest}.get(t.missing_score) %}
 -- The score and decision of each row, and whether it has every number that it needs.
 SELECT *,
   has_weight
