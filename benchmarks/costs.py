@@ -24,7 +24,7 @@ def against(title: str, call, yardstick: str, other, at_most: float) -> None:
 
 
 def run(rows: int) -> None:
-    header("question", "ms", "against", "ms", "at most", "reached")
+    header("question", "ms", "against", "ms", "at most", "ratio")
     d = generate(rows, wide=True)
     p = d.p
     ranking = ["roc_auc", "average_precision", "gini", "ks"]

@@ -24,7 +24,7 @@ def against(title: str, ours, yardstick: str, theirs, at_most: float, tolerance=
 
 
 def run(rows: int) -> None:
-    header("question", "ms", "against", "ms", "at most", "reached")
+    header("question", "ms", "against", "ms", "at most", "ratio")
     d, rng = generate(rows, "logistic"), np.random.default_rng(1)
     y, s, place = d["y"], d["s"], np.arange(rows)
     models = {f"s{i}": 1 / (1 + np.exp(-rng.normal(2 * y - 3, 1.2))) for i in range(5)}

@@ -127,7 +127,7 @@ WORKLOADS = [
 
 
 def run(rows: int) -> None:
-    header("workload", OURS, *PEERS, "target", "reached", "against scikit-learn")
+    header("workload", OURS, *PEERS, "aim, times as fast", "times as fast", "against scikit-learn")
     data, loaded = None, None
     for title, scores, calls, rival, target in WORKLOADS:
         if scores != loaded:

@@ -29,7 +29,9 @@ def run(rows: int) -> None:
         counts = p.rollup(by=[sm.period("t", "day"), "g"])
         con.from_df(counts).to_parquet(str(stored))
         rollup = sm.Rollup(stored, con=con)
-        header("question", f"{rows:,} rows", f"rollup of {len(counts):,}", "at least", "reached")
+        header(
+            "question", f"{rows:,} rows", f"rollup of {len(counts):,}", "at least", "times as fast"
+        )
         for title, ask in QUESTIONS.items():
             slow, quick = race(
                 {"raw": lambda ask=ask: ask(p), OURS: lambda ask=ask: ask(rollup)}

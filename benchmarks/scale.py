@@ -64,7 +64,7 @@ def measure(rows: int, folder: Path) -> list:
 def run(rows: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         small, large = measure(rows, Path(folder)), measure(10 * rows, Path(folder))
-    header("question", f"{rows:,} rows", f"{10 * rows:,} rows", "at most", "reached")
+    header("question", f"{rows:,} rows", f"{10 * rows:,} rows", "at most", "ratio")
     for title, a, b in zip(QUESTIONS, small, large, strict=True):
         limit = 20 if title in SPILLING else 13
         row(title, shown(a), shown(b), limit, verdict(b.seconds / a.seconds, at_most=limit))
