@@ -100,7 +100,7 @@ def wants_shortlist(session: Session, q: Any, depth: int | None) -> bool:
         return False
     # DuckDB holds `depth` scores for each list that it meets, again and again if lists are mixed.
     parts = [(FEW_ROWS, FEW_ROWS), (rows, None)]
-    return all(5 * depth * count(session, q, "groups", head) <= size for size, head in parts)
+    return all(8 * depth * count(session, q, "groups", head) <= size for size, head in parts)
 
 
 def _whole_weights(session: Session, q: Any) -> float | None:

@@ -9,6 +9,12 @@
   {% else %}ABS({{ part }}_value) >= 1e308{% endif %} AND NOT NOT_A_NUMBER({{ part }}_value))
 {% endmacro %}
 
+{# DuckDB's time to plan an OR of ANDs grows with the square of its length. #}
+{% macro any_odd(parts, dialect, range=none) %}
+  {% if parts | length > 50 and dialect.has_plans %}CASE {% for part in parts %}WHEN {{ odd(part, range) }} THEN TRUE {% endfor %}ELSE FALSE END
+  {% else %}({{ parts | chained("OR", odd("{0}", range)) or "FALSE" }}){% endif %}
+{% endmacro %}
+
 {# A missing score that counts as lowest or highest is the probability 0 or 1. #}
 {% macro probability(t) %}
   {% if t.missing_score == "lowest" %}CASE WHEN score < -1e308 THEN 0.0 ELSE score END

@@ -144,3 +144,15 @@ def test_many_checks_each_with_its_own_threshold(on, by):
     ]
     found = on(rows.to_dict("list")).check(checks, by=by)
     assert_rows(found, {"observed": observed, "passed": [value >= 0.5 for value in observed]})
+
+
+@pytest.mark.only("duckdb")
+def test_an_infinite_score_is_found_among_many_classes(on):
+    columns = {f"p{i}": [float(i == 0), float(i == 1), 0.0] for i in range(SIZE)}
+    table, scores = {"y": [0, 1, 2]} | columns, dict(enumerate(columns))
+    p = on(table | {"p77": [0.0, 0.0, np.nan]}, score=scores)
+    assert_rows(p.call("metrics", "accuracy"), [{"accuracy": 1, "n_skipped": 1}])
+    p = on(table | {"p77": [0.0, 0.0, np.inf]}, score=scores)
+    assert_rows(p.call("audit"), [{"invalid": 1}])
+    with pytest.raises(sm.Error, match="must be a finite number"):
+        p.call("metrics")
