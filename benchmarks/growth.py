@@ -1,5 +1,6 @@
 """How the time of a call grows with the size of the request, on small tables."""
 
+import gc
 import io
 import tempfile
 import time
@@ -148,6 +149,7 @@ CASES = {
 
 def cpu_seconds(call) -> float:
     """Of one call, since a second would find its statement in the cache."""
+    gc.collect()  # or a short call may pay for the garbage of those before it
     start = time.process_time()
     call()
     return time.process_time() - start

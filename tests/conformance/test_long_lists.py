@@ -153,6 +153,6 @@ def test_an_infinite_score_is_found_among_many_classes(on):
     p = on(table | {"p77": [0.0, 0.0, np.nan]}, score=scores)
     assert_rows(p.call("metrics", "accuracy"), [{"accuracy": 1, "n_skipped": 1}])
     p = on(table | {"p77": [0.0, 0.0, np.inf]}, score=scores)
-    assert_rows(p.call("audit"), [{"invalid": 1}])
+    assert_rows(p.by_hand("audit"), [{"invalid": 1}])
     with pytest.raises(sm.Error, match="must be a finite number"):
         p.call("metrics")
