@@ -52,8 +52,8 @@ def reject_bad_rows(session: Session, q: Request, checks: Checks) -> None:
             f"{lengths[-1]} scores. Give classes= one name for each score, in their order."
         )
     label_errors.reject(session, q, checks)
-    for part in (*t.score_parts, *["weight"] * bool(t.weight)) if checks.get("bad_numbers") else ():
-        _reject_numbers(session, q, part)
+    if checks.get("bad_numbers"):
+        _reject_numbers(session, q)
 
 
 def vet(session: Session, q: Request, checks: Checks) -> None:
@@ -90,10 +90,12 @@ def report_skipped(q: Request, checks: Checks, rows_of: str) -> None:
     )
 
 
-def _reject_numbers(session: Session, q: Request, part: str) -> None:
-    found = session.fetch(Probe(table=q.table, template="bad_numbers", subject=part))
+def _reject_numbers(session: Session, q: Request) -> None:
+    found = session.fetch(Probe(table=q.table, template="bad_numbers"))
     if found.empty:
         return
+    found = found[found["place"] == found["place"].iloc[0]]
+    part = (*q.table.score_parts, "weight")[int(found["place"].iloc[0])]
     rule = {
         "score": "A score must be a finite number: not infinite, and not text",
         "weight": "A weight must be a finite number that is not negative",

@@ -115,3 +115,9 @@ def test_missing_names_get_the_nearest_match(on):
         p.call("metrics")
     with pytest.raises(sm.Error, match="no_such_table"):
         on("no_such_table").call("metrics")
+
+
+def test_the_error_names_the_column_that_holds_the_bad_number(on):
+    table = {"y": [0, 1, 1], "a": [0.9, 0.2, 0.1], "b": [0.1, 0.8, 0.9], "w": [1.0, -2.0, 1.0]}
+    with pytest.raises(sm.Error, match=r"A weight must .* 'w' holds '-2"):
+        on(table, score={0: "a", 1: "b"}, weight="w").call("metrics")
