@@ -113,6 +113,17 @@ def test_blocks_keep_the_order_of_scores_of_any_size(on, score_range):
 
 
 @pytest.mark.only("duckdb")
+@pytest.mark.parametrize("power", [2.0**-20, 0.25, 0.5, 1.0, -0.5, -(2.0**20)])
+def test_blocks_keep_the_order_of_neighbours_at_a_power_of_two(on, power):
+    s = (np.float64(power).view("int64") + np.arange(-20, 20)).view("float64")
+    table = {"y": [0] * 10 + [1] * 20 + [0] * 10, "s": s.tolist()}
+    p, groups = on(table), list(grouped(table))
+    assert_bounded(p.call("metrics", NAMES, exact=False), groups)
+    for k in (5, 15, 25, 35):
+        assert_rows(p.call("top", k), {"tp": [caught(groups[0], k)]})
+
+
+@pytest.mark.only("duckdb")
 @pytest.mark.parametrize("options", [{}, {"threshold": 0.5}, {"weight": "w"}, {"threshold": "w"}])
 @pytest.mark.parametrize("missing_score", ["skip", "lowest", "highest"])
 def test_a_block_hides_no_missing_or_infinite_score(on, options, missing_score):
