@@ -23,7 +23,7 @@ from sqlmetrics._sql.narrowing import common_form
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sqlmetrics._run.session import Checks, Session
+    from sqlmetrics._run.session import Checks, Result, Session
     from sqlmetrics._sql.pipeline import Pipeline
 
 
@@ -85,6 +85,7 @@ class Paired(Side):
     """Its own table supplies the groups, the weights and the clusters."""
 
     others: tuple[Side, ...]
+    vets_apart: bool = False  # each side in a scan of its own
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -145,7 +146,7 @@ class Paired(Side):
 
     @property
     def rescored(self) -> dict[str, Side]:
-        """The sides that only bring a score. Checks that ride along tell if it needs vetting."""
+        """The sides that only bring a score."""
         own = replace(self.table, cluster=None, threshold=None)
         return {
             prefix: side
@@ -157,6 +158,11 @@ class Paired(Side):
             and side.decision
             and side.decision.fixed is not None
         }
+
+    @property
+    def suspects(self) -> dict[str, Side]:
+        """The sides for which checks that ride along tell whether they need vetting."""
+        return {} if self.vets_apart else self.rescored
 
     def with_tables(self, change: Callable[[Any], Any]) -> Self:
         others = tuple(side.with_tables(change) for side in self.others)
@@ -179,7 +185,7 @@ class Paired(Side):
         return self.add_truth(sql)
 
     def add_truth(self, sql: Pipeline) -> str:
-        return sql.add("influence/agreed", self, sides=self.prefixes, suspects=self.rescored)
+        return sql.add("influence/agreed", self, sides=self.prefixes)
 
     def _add_by_key(self, sql: Pipeline) -> None:
         stages, sides = {}, (self, *self.others)
@@ -208,9 +214,14 @@ class Paired(Side):
         others = tuple(side.with_metrics(metrics) for side in self.others)
         return replace(self, metrics=metrics, others=others)
 
+    def run(self, session: Session) -> Result:
+        # On DuckDB, one more scan takes less time than carrying the checks through the sorts.
+        sorts = session.dialect.has_plans and any(m.row_column for m in self.metrics)
+        return Question.run(replace(self, vets_apart=sorts and session.can_rescan(self)), session)
+
     def plans(self, session: Session) -> Plans:
         for side in self.sides:
-            if side not in self.rescored.values():
+            if side not in self.suspects.values():
                 _vet_alone(session, side)
         return [None, Levels()]
 
@@ -223,7 +234,7 @@ class Paired(Side):
             found = self.on and keys_in(session.fetch(self._disputed()))
             return f", among them the key {found}" if found else ""
 
-        for side in self.rescored.values():
+        for side in self.rescored.values() if "suspects" in checks else ():
             # Scores that are never below 0.5 may be confidences.
             has_low = not checks["all_flagged"] and side.decision.fixed <= 0.5  # type: ignore[union-attr,operator]
             if checks["suspects"] or not has_low:

@@ -77,6 +77,21 @@ def test_probabilities_given_as_predictions_are_sent_to_score(on):
         on(confident(), prediction="s").call("metrics")
 
 
+@pytest.mark.parametrize("metric", ["recall", "roc_auc"])
+@pytest.mark.parametrize("method", ["compare", "leaderboard"])
+def test_the_scores_of_a_rival_are_vetted(on, method, metric):
+    table = confident()
+    p = on(table | {"huge": np.r_[table["s"][1:], 1.7e308]}, threshold=0.5)
+
+    def ask(rival):
+        p.call(method, rival if method == "compare" else ["s", rival], metric)
+
+    ask("c")
+    assert p.warned("score_of='prediction'")
+    with pytest.raises(sm.Error, match="must be a finite number"):
+        ask("huge")
+
+
 def test_models_that_are_decided_differently_are_not_compared_silently(on):
     table = confident()
     p = on(table | {"p": (table["s"] >= 0.1).astype(int), "copy": table["s"]}, score="s")

@@ -14,7 +14,7 @@ SELECT *, truth = 1 AS is_positive,
   {% if sides[1:] %}
     n_rows * ONE_IF(truth IS NULL) AS check_unpaired,
     {% if q.on %}ONE_IF(NOT is_single) AS check_repeated,{% endif %}
-    {% if suspects | length < sides[1:] | length %}n_rows * ONE_IF(is_disputed) AS check_disputed,{% endif %}
-    {% if suspects %}ONE_IF({{ suspects | chained("OR", "{0}_is_suspect") }}) AS check_suspects,{% endif %}
+    {% if q.rescored | length < sides[1:] | length %}n_rows * ONE_IF(is_disputed) AS check_disputed,{% endif %}
+    {% if q.suspects %}ONE_IF({{ q.suspects | chained("OR", "{0}_is_suspect") }}) AS check_suspects,{% endif %}
   {% endif %}
 FROM agreed

@@ -24,11 +24,14 @@ WITH
 {% endfor %}
 {% for model in models %}
   {{ model }}_places AS (
-    SELECT {{ model }}_place AS place, SUM(CASE WHEN truth = 0 THEN {{ weight }} ELSE 0 END) AS rivals FROM {{ placed }} GROUP BY ALL
+    {# To count all rows is quicker, and a place is the number of positives among them. With weights, that
+       difference would not be exact. #}
+    SELECT {{ model }}_place AS place, {{ "SUM(CASE WHEN truth = 0 THEN weight ELSE 0 END)" if t.weight else "COUNT(*)" }} AS rivals
+    FROM {{ placed }} GROUP BY ALL
   ),
   {{ model }}_rivals AS (
     -- The weight of the negatives that a positive in each place outscores.
-    SELECT *, CAST(SUM(rivals) OVER (ORDER BY place {{ so_far }}) AS DOUBLE) - rivals / 2.0 AS beaten FROM previous
+    SELECT *, CAST(SUM(rivals) OVER (ORDER BY place {{ so_far }}) AS DOUBLE) - rivals / 2.0 {{ "- place" if not t.weight }} AS beaten FROM previous
   ),
 {% endfor %}
   positive_rows AS (SELECT * FROM {{ placed }} WHERE truth = 1)

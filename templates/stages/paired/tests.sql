@@ -30,5 +30,5 @@ scaled AS (
   SELECT *, {{ q.z }} * {{ standard_error("spread") }} AS margin, {{ z_score("this_value - other_value", "test_spread") }} AS z FROM estimates
 )
 -- The paired test of each metric.
-SELECT *, {{ p_value() }} AS p_value, {% if q.rescored %}ONE_IF(this_spared = 0 OR other_spared = 0) AS check_all_flagged{% endif %}
+SELECT *, {{ p_value() }} AS p_value, {% if q.suspects %}ONE_IF(this_spared = 0 OR other_spared = 0) AS check_all_flagged{% endif %}
 FROM scaled
