@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlmetrics._request.catalog import Need
 from sqlmetrics._sql.rereading import is_repeatable
@@ -11,10 +11,13 @@ if TYPE_CHECKING:
     from sqlmetrics._sql.pipeline import Pipeline
 
 # Each measure of a level, with the name of its sum from that level up, and of its sum below.
-_SUMS = [
+_Sum: TypeAlias = tuple[str, str | None, str | None]
+_OF_ROWS: list[_Sum] = [
     ("positives", "tp", "fn"),
     ("negatives", "fp", "tn"),
     ("n", "rows_from_top", "rows_below"),
+]
+_OF_AMOUNTS: list[_Sum] = [
     ("all_flagged_worth", "flagged_worth", None),
     ("all_flagged_unknown", "flagged_unknown", None),
     ("all_spared_worth", None, "spared_worth"),
@@ -39,8 +42,8 @@ def add(
     blocked = add_block_column(sql, q)
     within = in_one_window(sql, q, keys=(*keys, "block"), need=need)
     sql.add("curves/blocks", q, keys=keys, blocked=blocked)
-    sql.add("curves/offsets", q, keys=keys, running=_SUMS)
-    return sql.add("curves/across_blocks", q, "curve", keys=keys, running=_SUMS, within=within)
+    sql.add("curves/offsets", q, keys=keys, running=_sums(q))
+    return sql.add("curves/across_blocks", q, "curve", keys=keys, running=_sums(q), within=within)
 
 
 def in_one_window(
@@ -63,6 +66,10 @@ def in_one_window(
     sizes = is_long and sql.dialect.has_plans and need != Need.PAIRS
     if sizes:
         sql.add("curves/sizes", q, keys=keys)
-    given = {"order": order, "top": top, "levels": levels, "sizes": sizes, "running": _SUMS}
+    given = {"order": order, "top": top, "levels": levels, "sizes": sizes, "running": _sums(q)}
     given |= {"sums_upwards": upwards, "counts_rows": counts_rows}
     return sql.add("curves/curve", q, None, keys=keys, **given)
+
+
+def _sums(q: Any) -> list[_Sum]:
+    return _OF_ROWS + _OF_AMOUNTS * bool(q.table.amounts)

@@ -138,6 +138,13 @@ class Table:
         return {outcome: worth for outcome, worth in self.values if not isinstance(worth, float)}
 
     @property
+    def amount_sums(self) -> tuple[str, ...]:
+        """What a threshold has beside its four counts: each side's worth and its missing amounts."""
+        return ("flagged_worth", "flagged_unknown", "spared_worth", "spared_unknown") * bool(
+            self.amounts
+        )
+
+    @property
     def named_labels(self) -> tuple[Label, ...]:
         return tuple(label for label in (self.positive, self.negative) if label) or self.classes
 

@@ -14,13 +14,13 @@ from sqlmetrics._request.dashboards import Filters
 from sqlmetrics._request.references import Column, Constants, Expr, Param, Query, Text
 from sqlmetrics._request.sources import Files, Reader, Relation, TableName
 from sqlmetrics._sql import dashboards, names
-from sqlmetrics._sql.trees import Node, bound, from_alias, verbatim
+from sqlmetrics._sql.trees import Node, bound, from_alias, nodes, verbatim
 
 _SOURCE_ALIAS = "sm_input"
 
 
 def bind(tree: Node, bindings: Sequence[object], dialect: Dialect) -> None:
-    placeholders = list(tree.find_all(exp.Placeholder))
+    placeholders = nodes(tree, exp.Placeholder)
     # Sources go first, because columns are qualified with their aliases.
     placeholders.sort(key=lambda node: not isinstance(node.parent, exp.Table))
     for node in placeholders:

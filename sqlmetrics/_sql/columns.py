@@ -13,7 +13,7 @@ from sqlglot import exp
 
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._sql.stage import Stage, is_series, own_columns, tables
-from sqlmetrics._sql.trees import Node, call
+from sqlmetrics._sql.trees import Node, call, nodes
 
 _FIRST_COPY = "is_first_copy"
 
@@ -84,7 +84,7 @@ class Columns:
             if is_grouped:
                 self._group(select, self._stages[name])
             self._drop_idle_lookups(select)
-            for inner in select.find_all(exp.Select):
+            for inner in nodes(select, exp.Select):
                 self._demand(name, inner)
 
     def _passed(self, stage: str, select: Node, name: str, is_added: bool, first: Node) -> Node:

@@ -18,7 +18,7 @@ from sqlmetrics._sql.columns import Columns
 from sqlmetrics._sql.pipeline import Pipeline
 from sqlmetrics._sql.stage import CHECK, Stage, calls, own_columns, tables
 from sqlmetrics._sql.target import Target
-from sqlmetrics._sql.trees import Node
+from sqlmetrics._sql.trees import Node, nodes
 from sqlmetrics._sql.write import write
 
 CHECK_PREFIX = f"sm_{CHECK}"
@@ -113,7 +113,7 @@ def _fence_views(stages: dict[str, Stage]) -> bool:
     """DuckDB would push a filter of ours into a view, even below its DISTINCT ON."""
     views = [stage for stage in stages.values() if stage.is_view]
     ours = (stage.query for stage in stages.values() if not stage.is_view)
-    clauses = (clause for query in ours for clause in query.find_all(exp.Where, exp.Join))
+    clauses = (clause for query in ours for clause in nodes(query, (exp.Where, exp.Join)))
     if not any(isinstance(clause, exp.Where) or clause.args.get("on") for clause in clauses):
         return False
     for view in views:
@@ -123,7 +123,7 @@ def _fence_views(stages: dict[str, Stage]) -> bool:
 
 def _before(name: str, stages: dict[str, Stage]) -> Iterator[Stage]:
     yield stages[name]
-    for table in {table.name for table in stages[name].query.find_all(exp.Table)} & stages.keys():
+    for table in {table.name for table in nodes(stages[name].query, exp.Table)} & stages.keys():
         yield from _before(table, stages)
 
 

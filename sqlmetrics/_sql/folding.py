@@ -10,14 +10,14 @@ from sqlglot import exp
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._request.references import Expr, Param
 from sqlmetrics._sql.stage import Stage, calls, is_aggregate, own_columns, tables
-from sqlmetrics._sql.trees import Node, bound, substitute
+from sqlmetrics._sql.trees import Node, bound, nodes, substitute
 
 _CLAUSES = {"expressions", "from_", "where"}
 _MOST_CASTS = 4
 
 
 def uses(stages: Mapping[str, Stage]) -> Counter[str]:
-    return Counter(t.name for stage in stages.values() for t in stage.query.find_all(exp.Table))
+    return Counter(t.name for stage in stages.values() for t in nodes(stage.query, exp.Table))
 
 
 def fold(
@@ -52,7 +52,7 @@ def _is_plain(query: Node, *, may_join: bool) -> bool:
     return (
         isinstance(query, exp.Select)
         and {"from_"} <= clauses <= _CLAUSES
-        and not any(is_aggregate(c) or c.find(exp.Window) for c in query.expressions)
+        and not any(is_aggregate(c) or nodes(c, exp.Window) for c in query.expressions)
         and not any(calls(c.unalias(), "ROW_ID", "EACH_OF") for c in query.expressions)
     )
 

@@ -18,7 +18,7 @@ from sqlmetrics._sql.narrowing import narrow
 from sqlmetrics._sql.rendering import Keys
 from sqlmetrics._sql.stage import CHECK, Stage, is_series, own_columns, tables
 from sqlmetrics._sql.target import Target
-from sqlmetrics._sql.trees import Node, bound, call
+from sqlmetrics._sql.trees import Node, bound, call, nodes
 
 
 class Pipeline:
@@ -145,7 +145,7 @@ class Pipeline:
         keys = context.pop("keys", q.keys)
         assert isinstance(keys, tuple)
         query = rendering.parsed(template, usual | context | {"keys": Keys(keys)}, self.bindings)
-        for node in list(query.walk()):
+        for node in nodes(query):
             # A stage keeps the first line of its opening comment.
             node.comments = (node.comments or [])[:1] if isinstance(node, exp.Select) else None
             if isinstance(name := bound(node, self.bindings), Name):
@@ -157,7 +157,7 @@ class Pipeline:
 
     def _stage(self, name: str, query: Node, q: Request) -> str:
         query.parent, previous = None, self.last
-        for table in list(query.find_all(exp.Table)):
+        for table in nodes(query, exp.Table):
             if is_series(table):
                 self._count(table, q)
             elif isinstance(table.this, exp.Identifier):
@@ -199,7 +199,7 @@ def _read_by(q: Request) -> object:
 def _write_out_windows(select: Node) -> None:
     """Several engines have no WINDOW clause."""
     named = {window.name: window for window in select.args.pop("windows", None) or []}
-    for window in select.find_all(exp.Window):
+    for window in nodes(select, exp.Window) if named else ():
         if window.alias in named:
             definition = named[window.alias].copy()
             for part in ("alias", "partition_by", "order", "spec"):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sqlglot import exp
 
 from sqlmetrics._request.types import Kind
-from sqlmetrics._sql.trees import Node
+from sqlmetrics._sql.trees import Node, nodes
 
 CHECK = "check_"  # begins the name of a column by which Python vets the rows
 _SUMS = ("SUM_WHERE", "COUNT_WHERE")
@@ -27,8 +26,12 @@ class Stage:
     @property
     def selects(self) -> list[Node]:
         """The branches of a union, or the one SELECT."""
-        parts = self.query.walk(bfs=False, prune=lambda node: isinstance(node, exp.Select))
-        return [part for part in parts if isinstance(part, exp.Select)]
+        query = self.query
+        return (
+            [query]
+            if isinstance(query, exp.Select)
+            else nodes(query, exp.Select, outside=exp.Select)
+        )
 
 
 def tables(select: Node) -> list[Node]:
@@ -36,10 +39,9 @@ def tables(select: Node) -> list[Node]:
     return [part.this for part in parts if part]
 
 
-def own_columns(select: Node) -> Iterator[Node]:
+def own_columns(select: Node) -> list[Node]:
     """The references to columns, apart from those in subqueries."""
-    inner = select.walk(bfs=False, prune=lambda n: isinstance(n, exp.Select) and n is not select)
-    return (node for node in inner if isinstance(node, exp.Column) and not node.is_star)
+    return [c for c in nodes(select, exp.Column, outside=exp.Select) if not c.is_star]
 
 
 def is_series(table: Node) -> bool:
@@ -56,13 +58,15 @@ def is_null_test(node: Node) -> bool:
 
 
 def is_aggregate(node: Node) -> bool:
-    return any(isinstance(n, exp.AggFunc) or calls(n, *_AGGREGATES) for n in node.walk())
+    return any(isinstance(n, exp.AggFunc) or calls(n, *_AGGREGATES) for n in nodes(node, exp.Func))
 
 
 def merge_of(value: Node) -> str | None:
     """How the results of an aggregate over parts of the rows make that over all."""
     while isinstance(value, exp.Cast):
         value = value.this
+    if isinstance(value, exp.Sub) and merge_of(value.this) == merge_of(value.expression) == "SUM":
+        return "SUM"
     if isinstance(value, exp.Min | exp.Max):
         return str(value.key.upper())
     return "SUM" if isinstance(value, exp.Sum | exp.Count) or calls(value, *_SUMS) else None

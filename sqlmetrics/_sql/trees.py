@@ -15,9 +15,27 @@ _LINE_BREAK = Generator().SENTINEL_LINE_BREAK
 _ENCLOSING = ("COUNT_WHERE", "SUM_WHERE", "ONE_IF", "NEAREST_WHOLE")
 
 
+def nodes(root: Node, kind: Any = object, *, outside: Any = ()) -> list[Node]:
+    """Those of a kind, parents first. It looks neither into columns nor into nodes of `outside`.
+
+    A statement is walked some thirty times, and sqlglot's own walk takes three times as long.
+    """
+    found, waiting, ends = [], [root], (exp.Column, exp.Literal, exp.Identifier, outside)
+    while waiting:
+        if isinstance(node := waiting.pop(), kind):
+            found.append(node)
+        if node is root or not isinstance(node, ends):
+            for value in reversed(node.args.values()):
+                if isinstance(value, exp.Expr):
+                    waiting.append(value)
+                elif isinstance(value, list):
+                    waiting += reversed(value)
+    return found
+
+
 def replaced(root: Node, change: Callable[[Node], Node]) -> Node:
     """Apply `change` to every node, children first, in place."""
-    for node in reversed(list(root.walk(bfs=True))):
+    for node in reversed(nodes(root)):
         parent, key, index = node.parent, node.arg_key, node.index
         new = change(node)
         if new is not node:

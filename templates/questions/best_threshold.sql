@@ -3,7 +3,7 @@
 WITH winners AS (
   -- The chosen threshold of each group. A group without rows has counts of 0.
   SELECT {{ keys }} MAX(chosen) AS threshold,
-    {% for name in outcomes + ("flagged_worth", "flagged_unknown", "spared_worth", "spared_unknown") %}
+    {% for name in outcomes + t.amount_sums %}
       CASE WHEN COALESCE(MAX(tp + fp + fn + tn), 0) = 0 THEN 0.0
         ELSE MAX(CASE WHEN threshold = chosen AND merit IS NOT NULL THEN {{ name }} END)
       END AS {{ name }},

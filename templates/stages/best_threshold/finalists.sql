@@ -4,6 +4,6 @@ SELECT {{ keys }}
   CASE WHEN {{ is_best() }} THEN merit END AS merit,
   {% if t.amounts %}CASE WHEN {{ is_best() }} THEN threshold END AS own_threshold,{% endif %}
   MAX(threshold) AS threshold, MIN(tp) AS tp, MIN(fp) AS fp, MAX(fn) AS fn, MAX(tn) AS tn,
-  {% for name in ["flagged_worth", "flagged_unknown", "spared_worth", "spared_unknown"] %}MAX({{ name }}) AS {{ name }},{% endfor %}
+  {% for name in t.amount_sums %}MAX({{ name }}) AS {{ name }},{% endfor %}
 FROM previous
 GROUP BY ALL
