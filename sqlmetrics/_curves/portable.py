@@ -48,7 +48,7 @@ class Levels(Curve):
     def _add_levels(self, sql: Pipeline, q: Any) -> None:
         q.table.add_rows(sql, q, "scores" if self.tallies else None)
         sql.add("curves/ranked", q)
-        q.table.sum_rows(sql, q, "levels", "score", own="own_")
+        q.table.sum_rows(sql, q, "levels", "score", own="own_", are_few=self.tallies)
 
 
 @dataclass(frozen=True)

@@ -60,12 +60,7 @@ def vet(session: Session, q: Request, checks: Checks) -> None:
     reject_bad_rows(session, q, checks)
     for name, report in _REPORTS.items():
         if name in checks:
-            report(session, q, checks[name], checks["used"])
-    if (words := checks.get("unsure_prediction")) and not checks["unsure_label"]:
-        warn(
-            f"The prediction {min(words)!r} is never a label, and counts as a class. If the model "
-            f"abstains there, pass abstain={min(words)!r}."
-        )
+            report(session, q, checks)
 
 
 def report_skipped(q: Request, checks: Checks, rows_of: str) -> None:
@@ -113,16 +108,16 @@ def _score_spans(session: Session, q: Request, decision: Decision | None) -> lis
     return [[float(low), float(high)] for low, high in found.dropna().to_numpy()]
 
 
-def _no_score(session: Session, q: Request, count: int, used: int) -> None:
-    if count:
+def _no_score(session: Session, q: Request, checks: Checks) -> None:
+    if count := checks["no_score"]:
         raise Error(
             f"A score is missing in {counted(count, 'row')}, and "
             "missing_score is 'error'. Fill it in, or choose 'skip', 'lowest' or 'highest'."
         )
 
 
-def _outside(session: Session, q: Request, count: int, used: int) -> None:
-    if not count or not q.expected_range:
+def _outside(session: Session, q: Request, checks: Checks) -> None:
+    if not (count := checks["outside"]) or not q.expected_range:
         return
     found = f"{counted(count, 'score')} outside {q.expected_range[0]:g} to {q.expected_range[1]:g}"
     if q.needing_probabilities:
@@ -148,23 +143,24 @@ def _outside(session: Session, q: Request, count: int, used: int) -> None:
         )
 
 
-def _partly_text(session: Session, q: Request, count: int, used: int) -> None:
-    if count:
+def _partly_text(session: Session, q: Request, checks: Checks) -> None:
+    if count := checks["partly_text"]:
         raise Error(
             f"In {counted(count, 'row')}, one of label and prediction is text, and one is not. "
             "Cast both to one type, or pass classes=."
         )
 
 
-def _hits(session: Session, q: Request, count: int, used: int) -> None:
-    if not count and used >= ENOUGH_TO_TELL:
+def _hits(session: Session, q: Request, checks: Checks) -> None:
+    if not checks["hits"] and checks["used"] >= ENOUGH_TO_TELL:
         label_errors.report_no_common_class(session, q)
 
 
-def _lowest_score(session: Session, q: Request, lowest: set[float], used: int) -> None:
+def _lowest_score(session: Session, q: Request, checks: Checks) -> None:
     """The probability of the predicted one of two classes is never below a half."""
-    table = q.table
-    if used < ENOUGH_TO_TELL or not 0.5 <= min(lowest, default=0) < 0.75:
+    table, lowest = q.table, min(checks["lowest_score"], default=0)
+    highest = max(checks.get("highest_score", ()), default=1)  # known only where that is free
+    if checks["used"] < ENOUGH_TO_TELL or not 0.5 <= lowest < min(0.75, highest):
         return
     if not (spans := _score_spans(session, q, Decision(None) if table.prediction else None)):
         return
@@ -179,30 +175,38 @@ def _lowest_score(session: Session, q: Request, lowest: set[float], used: int) -
         )
 
 
-def _constant_seen(session: Session, q: Request, count: int, used: int) -> None:
-    if used and not count:
+def _constant_seen(session: Session, q: Request, checks: Checks) -> None:
+    if checks["used"] and not checks["constant_seen"]:
         warn("The class given as constant= is no label in the data. Check its spelling.")
 
 
-def _matched(session: Session, q: Request, count: int, used: int) -> None:
-    if not count and used >= ENOUGH_TO_TELL:
+def _matched(session: Session, q: Request, checks: Checks) -> None:
+    if not checks["matched"] and checks["used"] >= ENOUGH_TO_TELL:
         warn(
             "No row has a label in labels=, so all count as negative. Check that the keys in on= "
             "are spelled alike in both tables."
         )
 
 
-def _unnormalised(session: Session, q: Request, count: int, used: int) -> None:
-    if count:
+def _unnormalised(session: Session, q: Request, checks: Checks) -> None:
+    if count := checks["unnormalised"]:
         warn(f"In {counted(count, 'row')} the probabilities miss a sum of 1.")
 
 
-def _lookalikes(session: Session, q: Request, count: int, used: int) -> None:
-    if count:
+def _lookalikes(session: Session, q: Request, checks: Checks) -> None:
+    if checks["lookalikes"]:
         label_errors.report_lookalikes(session, q)
 
 
-_REPORTS: dict[str, Callable[[Session, Request, Any, int], None]] = {
+def _unsure_prediction(session: Session, q: Request, checks: Checks) -> None:
+    if (words := checks["unsure_prediction"]) and not checks["unsure_label"]:
+        warn(
+            f"The prediction {min(words)!r} is never a label, and counts as a class. If the model "
+            f"abstains there, pass abstain={min(words)!r}."
+        )
+
+
+_REPORTS: dict[str, Callable[[Session, Request, Checks], None]] = {
     "no_score": _no_score,
     "outside": _outside,
     "partly_text": _partly_text,
@@ -212,4 +216,5 @@ _REPORTS: dict[str, Callable[[Session, Request, Any, int], None]] = {
     "matched": _matched,
     "unnormalised": _unnormalised,
     "lookalikes": _lookalikes,
+    "unsure_prediction": _unsure_prediction,
 }

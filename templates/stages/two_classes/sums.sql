@@ -1,4 +1,13 @@
 {% set used = "is_positive IS NOT NULL" %}
+{# DuckDB computes the same aggregate only once, so a count that is what others leave over is free. #}
+{% set left_over = {
+  "negatives": [used, "is_positive"],
+  "fn": ["is_positive", "is_positive AND flagged"],
+  "tn": [used, "is_positive", "NOT is_positive AND flagged"],
+} if checked and dialect.has_plans and not t.weight else {} %}
+{% macro total(name, condition) %}
+  {% for part in left_over.get(name, [condition]) %}{{ "-" if not loop.first }} SUM_WHERE({{ weight }}, {{ part }}) {% endfor %}
+{% endmacro %}
 -- {{ about }}
 -- These are the measures of two classes. Later stages take those that they need.
 SELECT {{ keys }}
@@ -6,13 +15,13 @@ SELECT {{ keys }}
   SUM_WHERE(n_rows, is_positive IS NULL {{ "AND NOT is_abstained" if t.abstain }}) AS n_skipped,
   {% include "fragments/abstentions.sql" %}
   SUM_WHERE({{ weight }}, is_positive) AS positives,
-  SUM_WHERE({{ weight }}, NOT is_positive) AS negatives,
+  {{ total("negatives", "NOT is_positive") }} AS negatives,
   -- The outcomes of the model's own decisions.
   {% for name, condition in [
     ("tp", "is_positive AND flagged"), ("fp", "NOT is_positive AND flagged"),
     ("fn", "is_positive AND NOT flagged"), ("tn", "NOT is_positive AND NOT flagged"),
   ] if q.decision %}
-    SUM_WHERE({{ weight }}, {{ condition }}) AS {{ own }}{{ name }},
+    {{ total(name, condition) }} AS {{ own }}{{ name }},
     {% if t.weight %}
       SUM_WHERE(n_rows, {{ condition }}) AS n_{{ name }},
       SUM_WHERE(squared_weight, {{ condition }}) AS {{ name }}_squares,
@@ -38,5 +47,6 @@ SELECT {{ keys }}
     END) AS {{ part }}_{{ side }},
   {% endfor %}{% endfor %}
   {% if checked and t.checks %}{% include "fragments/checks.sql" %}{% endif %}
+  {% if checked and are_few is defined and are_few %}MAX(score) AS check_highest_score,{% endif %}
 FROM previous
 GROUP BY ALL
