@@ -242,6 +242,7 @@ QUESTIONS = {
         "Best F1", lambda p: p.best_threshold("f1"), ("threshold", "f1"), (1.5, np.inf, 0.6)
     ),
 }
+SORTED = ("auc", "best_f1")  # they take seconds
 # The question, and the most characters and CTEs of its typed text on PostgreSQL.
 SIZES = {
     "Precision and recall by country": (QUESTIONS["country"].ask, 1200, 2),
@@ -264,7 +265,7 @@ def print_times(dialect: str, engine: Engine, p: sm.Predictions, questions: list
         }
         calls = {way: partial(question.numbers, ask) for way, ask in answers.items()}
         # Spark compiles a statement on its first runs, and a server's single runs vary by half.
-        results = race(calls, once_above=np.inf)
+        results = race(calls, once_above=np.inf, turns=3 if name in SORTED else 9)
         hand, *ours = (result.seconds for result in results.values())
         targets = question.targets if dialect == "postgres" else (2, 2, 2)
         row(

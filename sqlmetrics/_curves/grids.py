@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def add(sql: Pipeline, q: Any, grid: Grid | Listed) -> None:
-    q.table.add_bands(sql, q, grid)
+    q.table.add_bands(sql, q, grid, places_skipped=bool(q.keys))
     if q.keys:
         fill(sql, q, grid.size + 1)
     else:

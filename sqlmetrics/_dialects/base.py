@@ -30,6 +30,8 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     "HOLDS_TEXT": None,  # only where each value has a type of its own
     # The largest of some numbers; anything if one is NULL.
     "LARGEST": lambda *numbers: f"GREATEST({', '.join(numbers)})",
+    # A number, but at least {1} and at most {2}. NaN gives an end, and NULL an end or NULL.
+    "CLAMPED": "CASE WHEN {0} > {1} AND {0} < {2} THEN {0} WHEN {0} >= {2} THEN {2} ELSE {1} END",
     # A score, or 0 if it is so small that the engine would raise an error for a share of it.
     "UNLESS_TINY": "{0}",
     "NOT_A_NUMBER": "isnan({0})",
@@ -121,6 +123,9 @@ FILTERS = {
     "COUNT_WHERE": "COUNT(*) FILTER (WHERE {0})",
     "SUM_WHERE": "COALESCE(SUM({0}) FILTER (WHERE {1}), 0)",
 }
+
+# For engines that have no NaN, or take it for the greatest number.
+CLAMPED_BY_EXTREMES = "LEAST(GREATEST({0}, {1}), {2})"
 
 # For engines that raise an error where a product underflows.
 TINY_AS_ZERO = "CASE WHEN ABS({0}) < 1e-200 THEN 0 ELSE {0} END"

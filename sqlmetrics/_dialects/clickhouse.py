@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlmetrics._dialects import constants
 from sqlmetrics._dialects.base import Dialect
-from sqlmetrics._dialects.rewrites import lead_as_frame, qualify_columns
+from sqlmetrics._dialects.rewrites import lead_as_frame, name_shared_windows, qualify_columns
 
 # Two enums are compared by their numbers. Dashboards could not parse a CAST to such a type.
 _MATCHABLE = (
@@ -37,7 +37,13 @@ def _nullable_where_needed(tree: Any) -> Any:
         call.append("expressions", node)
     for cast in list(tree.find_all(exp.Cast)):
         if cast.is_type("double") and not isinstance(cast.this, exp.Null):
-            cast.replace(exp.Anonymous(this="PLAIN_DOUBLE", expressions=[cast.this]))
+            is_count = isinstance(cast.this, exp.Anonymous) and cast.this.name == "COUNT_WHERE"
+            name, values = (
+                ("COUNT_AS_DOUBLE", cast.this.expressions)
+                if is_count
+                else ("PLAIN_DOUBLE", [cast.this])
+            )
+            cast.replace(exp.Anonymous(this=name, expressions=values))
     return tree
 
 
@@ -61,7 +67,7 @@ DIALECT = Dialect(
     sqlglot="clickhouse",
     constants=constants.arrays,
     ignores_case=False,
-    rewrites=(qualify_columns, lead_as_frame, _nullable_where_needed),
+    rewrites=(qualify_columns, lead_as_frame, _nullable_where_needed, name_shared_windows),
     filters_windows=True,
     parameter="{{{0}:Float64}}",
     series="(SELECT toInt64(number) AS i FROM numbers({size})) AS {name}",
@@ -77,6 +83,7 @@ DIALECT = Dialect(
     functions={
         "NULLABLE": "toNullable({0})",
         "PLAIN_DOUBLE": "toFloat64({0})",
+        "COUNT_AS_DOUBLE": "toFloat64(countIf({0}))",
         "AS_NUMBERS": "CAST({0} AS Array(Nullable(Float64)))",
         "LIST_SIZE": "length({0})",
         "LIST_ITEM": "arrayElement({0}, {1})",
@@ -95,7 +102,9 @@ DIALECT = Dialect(
         "NOT_A_NUMBER": "isNaN({0})",
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
-        "NEAREST_WHOLE": "toInt64(floor({0} + 0.5))",
+        "NEAREST_WHOLE": "toInt64({0} + 0.5)",
+        "ONE_IF": "toUInt8({0})",
+        "CLAMPED": "if({0} > {1}, least({0}, {2}), {1})",
         "MATCHABLE": _MATCHABLE,
         "MATCHABLE(symbol)": "CAST({0} AS Nullable(String))",
         "MATCHABLE(text)": "{0}",

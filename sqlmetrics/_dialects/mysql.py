@@ -7,7 +7,7 @@ from typing import Any
 from sqlglot import exp
 
 from sqlmetrics._dialects import constants
-from sqlmetrics._dialects.base import NUMERAL_PATTERN, Dialect
+from sqlmetrics._dialects.base import CLAMPED_BY_EXTREMES, NUMERAL_PATTERN, Dialect
 from sqlmetrics._dialects.rewrites import name_shared_windows
 from sqlmetrics._dialects.zones import offset_seconds
 
@@ -50,7 +50,9 @@ DIALECT = Dialect(
             "THEN CASE WHEN CHARSET({0}) = 'binary' THEN CAST({0} AS DOUBLE) "
             "ELSE CAST(CONVERT({0} USING utf8mb4) AS DOUBLE) END END END"
         ),
-        "NOT_A_NUMBER": "(1 = 0)",
+        "NOT_A_NUMBER": "FALSE",
+        "CLAMPED": CLAMPED_BY_EXTREMES,
+        "ONE_IF": "({0})",
         "NEAREST_WHOLE": "CAST({0} AS SIGNED)",
         "GROUP_KEY": "{0}, " + _BYTES,
         "PARTITION_KEY": _BYTES + ", {0}",  # the bytes of a FLOAT have six digits

@@ -3,6 +3,7 @@ from typing import Any
 from sqlglot import exp
 
 from sqlmetrics._dialects.base import (
+    CLAMPED_BY_EXTREMES,
     FILTERS,
     GROUPS_BY_EQUALITY,
     NUMERAL_PATTERN,
@@ -65,6 +66,7 @@ DIALECT = Dialect(
         "LIST_HAS": "{1} = ANY({0})",
         "EACH_OF": "unnest(ARRAY(SELECT unnest({0}) UNION SELECT unnest({1}) UNION SELECT NULL))",
         **FILTERS,
+        "CLAMPED": CLAMPED_BY_EXTREMES,
         "NEAREST_WHOLE": "CAST({0} AS INTEGER)",
         "AS_DOUBLE": "CAST({0} AS DOUBLE PRECISION)",
         "AS_TEXT": "CAST({0} AS TEXT)",

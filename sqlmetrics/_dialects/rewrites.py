@@ -12,13 +12,15 @@ _IS_CONDITION = ("NOT_A_NUMBER", "HOLDS_DATE", "SAME_VALUE", "SAME_GROUP", "SAME
 
 
 def qualify_columns(tree: Any) -> Any:
-    """Name each column's stage, where an alias of the same name would hide the column."""
+    """Names a column's stage in a join, and where an alias of the same name would hide it."""
     outputs: dict[str, list[str]] = {}
     for select in [*(s for cte in tree.ctes for s in cte.find_all(exp.Select)), tree]:
         from_clause = select.args.get("from_")
         tables = [part.this for part in [from_clause, *select.args.get("joins", [])] if part]
         offered = {table.alias_or_name: outputs.get(table.name, []) for table in tables}
-        for column in select.find_all(exp.Column):
+        aliases = {column.alias for column in select.expressions}
+        doubtful = (c for c in select.find_all(exp.Column) if len(tables) > 1 or c.name in aliases)
+        for column in doubtful:
             if not column.table and column.find_ancestor(exp.Select) is select:
                 owner = next((t for t, names in offered.items() if column.name in names), None)
                 column.set("table", owner and exp.to_identifier(owner))

@@ -58,15 +58,8 @@ class ClickHouse(Remote):
     def query(self, sql: str) -> tuple[Schema, Sequence[Any]]:
         reply = self._reply(sql + self._overrides())
         schema = [(column["name"], types.by_name(column["type"])) for column in reply["meta"]]
-        parsers = [_parser(column["type"]) for column in reply["meta"]]
-        rows = [
-            [
-                v if v is None or not parse else parse(v)
-                for v, parse in zip(row, parsers, strict=True)
-            ]
-            for row in reply["data"]
-        ]
-        return schema, rows
+        columns = map(_parsed, reply["meta"], zip(*reply["data"], strict=True))
+        return schema, list(zip(*columns, strict=True))
 
     def cancel(self) -> None:
         if self._query_id:
@@ -102,12 +95,13 @@ class ClickHouse(Remote):
         return bytes(client.query(sql, "JSONCompact").bytes())
 
 
-def _parser(type_name: str) -> Callable[[str], object] | None:
-    real = Decimal if "Decimal" in type_name else float
+def _parsed(column: dict[str, str], values: Sequence[Any]) -> Sequence[object]:
+    real = Decimal if "Decimal" in column["type"] else float
     parsers: dict[object, Callable[[str], object]] = {
         "integer": int,
         "double": float,
         "number": real,
         **dict.fromkeys(types.TIMES, pd.Timestamp),
     }
-    return parsers.get(types.by_name(type_name))
+    parse = parsers.get(types.by_name(column["type"]))
+    return [None if value is None else parse(value) for value in values] if parse else values

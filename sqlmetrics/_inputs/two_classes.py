@@ -170,7 +170,13 @@ class TwoClasses(rows.RawRows):
         self.sum_rows(sql, q, "counts", **context)
 
     def add_bands(
-        self, sql: Pipeline, q: Request, grid: Grid | Listed | None, **context: Any
+        self,
+        sql: Pipeline,
+        q: Request,
+        grid: Grid | Listed | None,
+        *,
+        places_skipped: bool = True,  # in band 0, and not in any band or none
+        **context: Any,
     ) -> None:
         """The measures of each band: the rows that the same number of thresholds flag."""
 
@@ -180,7 +186,8 @@ class TwoClasses(rows.RawRows):
             sql.add("grids/banded", q, grid=grid)
 
         self.add_rows(sql, q, _tally_by(sql, q, sql.dialect.counts_directly), add_bands)
-        sql.add("grids/placed", q, lowest=0)
+        if places_skipped:
+            sql.add("grids/placed", q, lowest=0)
         self.sum_rows(sql, q, "bands", "band", **context)
 
     def plans(self, session: Session, q: Request) -> Plans:

@@ -110,12 +110,13 @@ def with_session(request: R, place: Place, work: Callable[[Session, R], T]) -> T
 def _without_checks(frame: pd.DataFrame, merges: dict[str, str]) -> tuple[pd.DataFrame, Checks]:
     if not merges:
         return frame, {}
-    # One conversion for all counts: pandas takes 0.1 ms for each column that it hands out.
-    counts = [name for name, merge in merges.items() if merge == "SUM"]
-    totals = frame[counts].to_numpy("float64", na_value=0).sum(axis=0)
-    found: Checks = {name: int(total) for name, total in zip(counts, totals, strict=True)}
-    found |= {name: set(frame[name].dropna().tolist()) for name in merges if name not in found}
+    checks: Checks = {
+        name.removeprefix(CHECK_PREFIX): int(frame[name].to_numpy("float64", na_value=0).sum())
+        if merge == "SUM"
+        else set(frame[name].dropna().tolist())
+        for name, merge in merges.items()
+    }
+    answer = frame.iloc[:, : -len(merges) - (CARRIER in frame.columns)]  # those come last
     if CARRIER in frame.columns:
-        frame = frame[frame.pop(CARRIER).to_numpy() == 0].reset_index(drop=True)
-    checks = {name.removeprefix(CHECK_PREFIX): value for name, value in found.items()}
-    return frame.drop(columns=list(merges)), checks
+        answer = answer[frame[CARRIER].to_numpy() == 0].reset_index(drop=True)
+    return answer, checks

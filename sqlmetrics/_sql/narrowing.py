@@ -18,7 +18,7 @@ from sqlmetrics._sql.stage import (
     own_columns,
     tables,
 )
-from sqlmetrics._sql.trees import Node, call, replaced
+from sqlmetrics._sql.trees import Node, call, nodes, replaced
 
 _ONE = exp.Literal.number(1)
 _KEY_FUNCTIONS = ("GROUP_KEY", "PARTITION_KEY", "SORT_KEY", "MATCHABLE")
@@ -57,10 +57,10 @@ class _Narrowing:
             column.meta["is_key"] = is_grouped and not is_aggregate(value)
             if merge := merge_of(value) or ("SUM" if name.startswith(CHECK) else None):
                 stage.merges[name] = merge
-        for column in list(own_columns(select)):
+        for column in own_columns(select) if constants else ():
             if column.name in constants and not column.table and column.parent is not select:
                 column.replace(constants[column.name].copy())
-        for window in select.find_all(exp.Window):
+        for window in nodes(select, exp.Window):
             keys = window.args.get("partition_by") or []
             window.set("partition_by", [call("PARTITION_KEY", key) for key in keys])
         replaced(select, lambda node: simplified(self._typed(node)))
@@ -98,8 +98,9 @@ class _Narrowing:
             # Our own keys are numbers, and never NULL.
             if node.name in ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS"):
                 return exp.EQ(this=first, expression=node.expressions[1])
-            return first if node.name in _KEY_FUNCTIONS else node
-        node.set("this", self._dialect.variant(node.name, kind[0]))
+            if node.name != "NOT_A_NUMBER":
+                return first if node.name in _KEY_FUNCTIONS else node
+        node.set("this", self._dialect.variant(node.name, next(iter(kind), None)))
         plain = {"{0}": first, "TRUE": exp.true(), "FALSE": exp.false()}
         spelling = self._dialect.spelling(node.name)
         return plain.get(spelling, node) if isinstance(spelling, str) else node

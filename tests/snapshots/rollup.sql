@@ -1,22 +1,13 @@
-WITH sm_scored AS (
-  /* The score and decision of each row, and whether it has every number that it needs. */
-  SELECT
-    CAST((TIMESTAMP 'epoch' + DATE_PART('epoch', "scored_at") * INTERVAL '1 second') AS DATE) AS "scored_at",
-    "is_fraud" AS label,
-    ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
-    CAST("score" AS DOUBLE PRECISION) AS score,
-    CAST("score" AS DOUBLE PRECISION) >= 0.5 AS flagged
-  FROM "ml"."scored"
-), sm_nearest AS (
+WITH sm_nearest AS (
   /* The threshold of the grid that is nearest to each score, counted from 0. */
   SELECT
-    "scored_at",
-    flagged,
-    is_complete,
-    label,
-    score,
-    CAST(CASE WHEN score > 0.0 AND score < 1.0 THEN score * 100.0::FLOAT8 WHEN score >= 1.0 THEN 100.0::FLOAT8 ELSE 0.0::FLOAT8 END AS INTEGER) AS nearest
-  FROM sm_scored
+    CAST((TIMESTAMP 'epoch' + DATE_PART('epoch', "scored_at") * INTERVAL '1 second') AS DATE) AS "scored_at",
+    CAST("score" AS DOUBLE PRECISION) >= 0.5 AS flagged,
+    ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
+    "is_fraud" AS label,
+    CAST("score" AS DOUBLE PRECISION) AS score,
+    CAST(LEAST(GREATEST(CAST("score" AS DOUBLE PRECISION), 0.0::FLOAT8), 1.0::FLOAT8) * 100.0::FLOAT8 AS INTEGER) AS nearest
+  FROM "ml"."scored"
 ), sm_banded AS (
   /* The band of a row is the number of thresholds that flag it. */
   SELECT

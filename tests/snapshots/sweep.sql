@@ -1,18 +1,11 @@
-WITH sm_scored AS (
-  /* The score and decision of each row, and whether it has every number that it needs. */
-  SELECT
-    "is_fraud" AS label,
-    ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
-    CAST("score" AS DOUBLE PRECISION) AS score
-  FROM "ml"."scored"
-), sm_nearest AS (
+WITH sm_nearest AS (
   /* The threshold of the grid that is nearest to each score, counted from 0. */
   SELECT
-    is_complete,
-    label,
-    score,
-    CAST(CASE WHEN score > 0.0 AND score < 1.0 THEN score * 100.0::FLOAT8 WHEN score >= 1.0 THEN 100.0::FLOAT8 ELSE 0.0::FLOAT8 END AS INTEGER) AS nearest
-  FROM sm_scored
+    ABS(CAST("score" AS DOUBLE PRECISION)) < 1e308 AS is_complete,
+    "is_fraud" AS label,
+    CAST("score" AS DOUBLE PRECISION) AS score,
+    CAST(LEAST(GREATEST(CAST("score" AS DOUBLE PRECISION), 0.0::FLOAT8), 1.0::FLOAT8) * 100.0::FLOAT8 AS INTEGER) AS nearest
+  FROM "ml"."scored"
 ), sm_banded AS (
   /* The band of a row is the number of thresholds that flag it. */
   SELECT
@@ -34,8 +27,8 @@ WITH sm_scored AS (
 ), sm_label_keys AS (
   /* Labels in the form in which they are compared: true and yes are 1. */
   SELECT
-    n_rows,
     band,
+    n_rows,
     is_complete,
     COALESCE(
       CASE CAST(label AS TEXT) WHEN '0' THEN 0 WHEN '1' THEN 1 WHEN 'false' THEN 0 WHEN 'true' THEN 1 ELSE CAST(CASE WHEN CAST(label AS TEXT) ~ '^ *[-+]?([0-9]{1,30}[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})? *$|^NaN$' THEN CAST(label AS TEXT) END AS DOUBLE PRECISION) END,
@@ -48,18 +41,18 @@ WITH sm_scored AS (
 ), sm_decided AS (
   /* The positive label is 1, true or yes. NULL marks a row that is skipped. */
   SELECT
-    n_rows,
     band,
+    n_rows,
     CASE WHEN is_complete AND label_key IN (1, 0, -1) THEN label_key = 1 END AS is_positive
   FROM sm_label_keys
 ), sm_bands AS (
   /* The counts of each band. */
   SELECT
-    CASE WHEN is_positive IS NULL THEN 0 ELSE band END AS band,
+    band,
     COALESCE(SUM(n_rows) FILTER (WHERE is_positive), 0) AS positives,
     COALESCE(SUM(n_rows) FILTER (WHERE NOT is_positive), 0) AS negatives
   FROM sm_decided
-  GROUP BY 1
+  GROUP BY band
 ), sm_marks AS (
   /* An empty row for each threshold, just below its band. */
   SELECT

@@ -4,24 +4,24 @@ WITH sm_nearest AS (
     ABS("score") < 1e308 AS is_complete,
     "is_fraud" AS label_is_positive,
     "score" AS score,
-    CAST(CASE WHEN "score" > 0.0 AND "score" < 1.0 THEN "score" * 100.0::FLOAT8 WHEN "score" >= 1.0 THEN 100.0::FLOAT8 ELSE 0.0::FLOAT8 END AS INTEGER) AS nearest
+    CAST(LEAST(GREATEST("score", 0.0::FLOAT8), 1.0::FLOAT8) * 100.0::FLOAT8 AS INTEGER) AS nearest
   FROM "ml"."scored"
 ), sm_tallies AS (
   /* How many rows there are of each kind. */
   SELECT
-    CASE WHEN is_complete THEN label_is_positive END AS is_positive,
     nearest + CASE WHEN score >= (CAST(nearest AS DOUBLE PRECISION) / 100.0::FLOAT8) THEN 1 ELSE 0 END AS band,
+    CASE WHEN is_complete THEN label_is_positive END AS is_positive,
     CAST(COUNT(*) AS DOUBLE PRECISION) AS n_rows
   FROM sm_nearest
   GROUP BY 1, 2
 ), sm_bands AS (
   /* The counts of each band. */
   SELECT
-    CASE WHEN is_positive IS NULL THEN 0 ELSE band END AS band,
+    band,
     COALESCE(SUM(n_rows) FILTER (WHERE is_positive), 0) AS positives,
     COALESCE(SUM(n_rows) FILTER (WHERE NOT is_positive), 0) AS negatives
   FROM sm_tallies
-  GROUP BY 1
+  GROUP BY band
 ), sm_marks AS (
   /* An empty row for each threshold, just below its band. */
   SELECT
