@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlmetrics._inputs import data_checks
@@ -31,6 +32,9 @@ class Audit(Question):
     counts_first_cause: ClassVar[bool] = False
 
     table: RawRows
+
+    def trials(self) -> list[Question]:
+        return [replace(self, groups=())]
 
     @property
     def expected_range(self) -> None:

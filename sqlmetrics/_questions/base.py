@@ -109,6 +109,15 @@ class Question(Request):
         """Raises and warns of the rows as `answer` would."""
         self.vet(session, self.run(session).checks)
 
+    def trials(self) -> Iterable[Question]:
+        """Questions, as cheap as may be, that raise and warn of the rows as this one would."""
+        return [self]
+
+    @property
+    def vetted_metrics(self) -> tuple[Asked, ...]:
+        """Those that bring checks of the rows with them."""
+        return tuple(m for m in self.metrics if m.family == "probabilities" or m.needs_amounts)
+
     def with_metrics(self, metrics: tuple[Asked, ...]) -> Self:
         return replace(self, metrics=metrics)
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from sqlmetrics._errors import Error, listing
 from sqlmetrics._inputs.base import Input, Plans
 from sqlmetrics._questions.base import DEFAULT_METRICS, Answer, Asker, Question, ThresholdLike
+from sqlmetrics._questions.metrics import trials_by_totals
 from sqlmetrics._request import arguments, labels
 from sqlmetrics._request.groups import By
 from sqlmetrics._request.labels import Label
@@ -121,6 +122,9 @@ class Baselines(Question):
     @property
     def _named(self) -> list[Label]:
         return [label for label, _ in self.shares] + ([self.constant] if self.constant else [])
+
+    def trials(self) -> Iterator[Question]:
+        return trials_by_totals(self)
 
     def with_tables(self, change: Callable[[Any], Any]) -> Self:
         train = self.train and self.train.with_tables(change)

@@ -8,14 +8,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from sqlmetrics._errors import Error, each_warning_once, warn
 from sqlmetrics._inputs.base import Input
-from sqlmetrics._inputs.two_classes import TwoClasses
 from sqlmetrics._questions import conditions
 from sqlmetrics._questions.base import Answer, Asker, Question
 from sqlmetrics._questions.conditions import OF_DRIFT, Check
-from sqlmetrics._questions.metrics import Totals
-from sqlmetrics._questions.ranking import Ranking
 from sqlmetrics._request import arguments
-from sqlmetrics._request import metrics as metric_names
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.groups import By, Group
 from sqlmetrics._request.references import Name
@@ -29,7 +25,6 @@ if TYPE_CHECKING:
     from sqlmetrics._sql.pipeline import Pipeline
 
 _MOST_SCANS = 10  # beyond so many thresholds, one scan serves them all
-(_ACCURACY,) = metric_names.asked("accuracy", (), 1.0)
 
 
 class AsksCheck(Asker[Answer]):
@@ -126,7 +121,7 @@ class Gate(Question):
 
     def answer(self, session: Session) -> pd.DataFrame:
         with each_warning_once():
-            for trial in dict.fromkeys(self._trials()):
+            for trial in dict.fromkeys(self.trials()):
                 trial.vet_alone(session)
             frame = self.finished(session, session.run(replace(self, shows_skipped=True)))
             # Only the whole question can tell no drift from bins that cannot show any.
@@ -148,39 +143,22 @@ class Gate(Question):
     def _batches(self) -> Iterable[dict[int, Check]]:
         """The checks that one question answers, by their place among all."""
         alike: dict[object, dict[int, Check]] = {}
-        shares_scan = len(set(map(_fixed_threshold, self.checks))) > _MOST_SCANS
+        shares_scan = len({check.threshold for check in self.checks}) > _MOST_SCANS
         for place, check in enumerate(self.checks):
             q = check.question
-            decision = None if shares_scan and _fixed_threshold(check) is not None else q.decision
-            own = getattr(q, "reference", None), getattr(q, "query", None)
-            kind = (type(q), own, q.table, q.groups, decision, q.z)
-            alike.setdefault(place if check.has_rival else kind, {})[place] = check
+            decision = None if shares_scan and check.threshold is not None else q.decision
+            kind = (
+                place if check.has_rival else (q.table, replace(q, metrics=(), decision=decision))
+            )
+            alike.setdefault(kind, {})[place] = check
         return alike.values()
 
-    def _trials(self) -> Iterator[Question]:
-        """Cheap questions that raise and warn of the rows as the checks' own would."""
-        fixed = (c.question.decision for c in self.checks if _fixed_threshold(c) is not None)
+    def trials(self) -> Iterator[Question]:
+        fixed = (c.question.decision for c in self.checks if c.threshold is not None)
         any_fixed = next(fixed, None)  # which one it is changes no check of the rows
         for check in self.checks:
-            q: Any = check.question
-            metrics = tuple(m for m in q.metrics if m.family == "probabilities" or m.needs_amounts)
-            if check.figure:
-                # One bin, and no group, is enough to vet a reference.
-                side = getattr(q, "reference", None)
-                pooled = {"reference": replace(side, groups=()), "bins": 1} if side else {}
-                yield replace(q, groups=(), **pooled)
-            elif isinstance(q, Ranking) or q.table.is_tagged:
-                yield q  # an item or a query may be in several groups
-            elif check.has_rival:
-                metrics = metrics or (q.table.fitted(_ACCURACY),)
-                groups = q.groups * bool(q.table.cluster)
-                other = replace(q.others[0], groups=groups * bool(q.on))
-                yield replace(q, groups=groups, others=(other,)).with_metrics(metrics)
-            else:
-                decision = q.decision if _fixed_threshold(check) is None else any_fixed
-                yield Totals(table=q.table, decision=decision, metrics=metrics)
-                if q.table.cluster:  # whether each group has enough of them
-                    yield replace(q, metrics=(q.table.fitted(_ACCURACY),))
+            q = check.question
+            yield from (q if check.threshold is None else replace(q, decision=any_fixed)).trials()
 
 
 def rests_on_few(n: Any, n_skipped: Any) -> Any:
@@ -188,18 +166,11 @@ def rests_on_few(n: Any, n_skipped: Any) -> Any:
     return n_skipped > n
 
 
-def _fixed_threshold(check: Check) -> float | None:
-    """That of a check which can share its question with those at other thresholds."""
-    q = check.question
-    is_plain = isinstance(q, Totals) and isinstance(q.table, TwoClasses) and q.family("counts")
-    return q.decision.fixed if is_plain and q.decision and not q.decision.is_default else None
-
-
 def _at_each_threshold(q: Question, checks: list[Check]) -> tuple[Question, list[int]]:
     """One question for all these checks and, if their thresholds differ, the turn of each."""
     if len({check.question.decision for check in checks}) == 1:
         return q, []
-    thresholds: list[Any] = list(map(_fixed_threshold, checks))
+    thresholds: list[Any] = [check.threshold for check in checks]
     turns = {threshold: i for i, threshold in enumerate(sorted(set(thresholds)))}
     in_turn = replace(q, decision=Decision(Listed(tuple(turns))), more_keys=("turn",))
     return in_turn, [turns[threshold] for threshold in thresholds]

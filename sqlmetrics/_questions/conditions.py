@@ -60,6 +60,7 @@ class Check:
     on_interval: bool = False  # judged by the unfavourable end of the interval
     figure: str | None = None  # one of FIGURES, a column of the question's result
     severity: str | None = None
+    threshold: float | None = None  # only if it can share its question with checks at others
 
     @property
     def group_names(self) -> list[str]:
@@ -206,8 +207,11 @@ def _check(ask: _Settling, condition: str, given: dict[str, Any], shared: dict[s
             question = ask.ranking(given["query"], metrics, ci=ci, by=shared["by"])
         else:
             question = ask.metrics(metrics, ci=ci, **shared)
-        entry = question.metrics[0].entry
-        return _bounded(question, condition, given, entry.name, entry.low, entry.high)
+        entry, decision = question.metrics[0].entry, question.decision
+        check = _bounded(question, condition, given, entry.name, entry.low, entry.high)
+        if decision and not decision.is_default and question.family("counts"):
+            return replace(check, threshold=decision.fixed)
+        return check
     if condition == "better_than":
         known = ("dummies", *DUMMIES)
         names = [arguments.choice(condition, name, known) for name in arguments.one_or_many(target)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sqlmetrics._inputs.base import Plans
@@ -9,7 +10,7 @@ from sqlmetrics._questions.base import DEFAULT_METRICS, Answer, Asker, Question,
 from sqlmetrics._request import arguments
 from sqlmetrics._request.base import confidence
 from sqlmetrics._request.groups import By
-from sqlmetrics._request.metrics import Metrics
+from sqlmetrics._request.metrics import ACCURACY, Metrics
 
 if TYPE_CHECKING:
     from sqlmetrics._run.session import Session
@@ -46,7 +47,19 @@ class AsksMetrics(Asker[Answer]):
         return self._answer(Totals(**scope, z=None if ci is None else confidence(ci)))
 
 
+def trials_by_totals(q: Question) -> Iterator[Question]:
+    if q.table.is_tagged:
+        yield q  # an item may be in several groups
+        return
+    yield Totals(table=q.table, decision=q.decision, metrics=q.vetted_metrics)
+    if q.table.cluster:  # whether each group has enough of them
+        yield q.with_metrics((q.table.fitted(ACCURACY),))
+
+
 class Totals(Question):
+    def trials(self) -> Iterator[Question]:
+        return trials_by_totals(self)
+
     def plans(self, session: Session) -> Plans:
         return self.table.plans(session, self)
 

@@ -15,7 +15,7 @@ from sqlmetrics._questions.base import Asker, Question
 from sqlmetrics._request import arguments
 from sqlmetrics._request.base import Request
 from sqlmetrics._request.groups import Group
-from sqlmetrics._request.metrics import Asked
+from sqlmetrics._request.metrics import ACCURACY, Asked
 from sqlmetrics._request.references import Param, Reference, reference
 from sqlmetrics._run.probes import keys_in
 from sqlmetrics._sql.narrowing import common_form
@@ -213,6 +213,12 @@ class Paired(Side):
     def with_metrics(self, metrics: tuple[Asked, ...]) -> Self:
         others = tuple(side.with_metrics(metrics) for side in self.others)
         return replace(self, metrics=metrics, others=others)
+
+    def trials(self) -> list[Question]:
+        groups = self.groups * bool(self.table.cluster)  # whether each has enough clusters
+        others = tuple(replace(side, groups=groups * bool(self.on)) for side in self.others)
+        metrics = self.vetted_metrics or (self.table.fitted(ACCURACY),)
+        return [replace(self, groups=groups, others=others).with_metrics(metrics)]
 
     def run(self, session: Session) -> Result:
         # On DuckDB, one more scan takes less time than carrying the checks through the sorts.

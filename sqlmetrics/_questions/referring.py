@@ -76,6 +76,11 @@ class Referring(Scores):
         reference = self.reference and self.reference.with_tables(change)
         return replace(self, table=change(self.table), reference=reference)
 
+    def trials(self) -> list[Question]:
+        """One bin, and no group, is enough to vet a reference."""
+        pooled = self.reference and replace(self.reference, groups=())
+        return [replace(self, groups=(), reference=pooled, bins=1)]
+
     def plans(self, session: Session) -> Plans:
         if self.reference:
             self._vet_reference(session, self.reference)

@@ -235,3 +235,6 @@ def _look_up(metric: object, beta: float) -> Asked:
             "sm.catalog() and `sqlmetrics catalog` list them all."
         )
     return Asked(Name(metric), BY_NAME[key], beta)
+
+
+(ACCURACY,) = asked("accuracy", (), 1.0)  # any table has it

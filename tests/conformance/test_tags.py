@@ -166,6 +166,12 @@ def test_checks_take_metrics_of_tags(on):
     )
 
 
+def test_a_check_of_n_lets_an_item_be_in_several_groups(on):
+    table = {"i": [1] * 4, "t": list("abab"), "g": list("xxyy"), "y": [1, 0, 0, 1], "s": [0.5] * 4}
+    found = on(table, item="i", tag="t").check({"metric": "n", "at_least": 1, "by": "g"})
+    assert_rows(found, {"passed": [True, True], "observed": [1, 1]})
+
+
 def test_a_repeated_pair_is_an_error_and_skipped_by_generated_sql(on):
     table = {
         "doc": [1, 1, 2],
