@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-import sqlglot
-
 from sqlmetrics._api.predictions import Predictions
 from sqlmetrics._errors import warn
+from sqlmetrics._files.expressions import columns_in
 from sqlmetrics._request.arguments import one_or_many
+from sqlmetrics._request.references import Expr
 
 
 def narrowed(p: Predictions, given: dict[str, Any]) -> Predictions:
@@ -56,11 +56,7 @@ def _dropped(defined: Predictions, given: dict[str, Any], flag: str) -> list[str
 
 
 def _columns(condition: str) -> set[str]:
-    try:
-        tree = sqlglot.parse_one(condition)
-    except sqlglot.errors.SqlglotError:
-        return set()
-    return {column.name.lower() for column in tree.find_all(sqlglot.exp.Column)}
+    return {column.name.lower() for column in columns_in([Expr(condition)])}
 
 
 def _quoted(conditions: list[str]) -> str:

@@ -14,7 +14,7 @@ from sqlmetrics._inputs.base import Plans
 from sqlmetrics._request.catalog import Need
 from sqlmetrics._request.labels import TRUTH_WORDS, Label
 from sqlmetrics._request.metrics import Asked
-from sqlmetrics._request.references import reference
+from sqlmetrics._request.references import Expr, mentions, reference
 from sqlmetrics._request.table import OUTCOMES
 from sqlmetrics._request.thresholds import Grid, Listed
 
@@ -33,8 +33,8 @@ class TwoClasses(rows.RawRows):
         """Whether scores that are never below 0.5 are worth a warning."""
         if not self.score or self.score_of or self.multiclass:
             return False
-        name = getattr(self.score, "name", "").lower()
-        return not any(name in condition.sql.lower() for condition in self.where)
+        is_computed = isinstance(self.score, Expr)  # any condition may then narrow it
+        return not any(is_computed or mentions(given, self.score) for given in self.where)
 
     def scored_by(self, given: object) -> Self:
         score = reference("other", given)

@@ -38,6 +38,8 @@ def test_confidences_are_noticed_without_a_prediction_but_ordinary_scores_are_no
     p = on(confident(), score="c")
     p.call("sweep", 5)
     assert p.warned("score_of='prediction' and prediction=")
+    (elsewhere := p.replace(where="COALESCE(g, 0) < 5")).call("metrics")
+    assert elsewhere.warned("score_of='prediction' and prediction=")
     for ordinary in [
         {"score_of": "positive"},
         {"score": "s"},

@@ -210,3 +210,13 @@ def test_a_weighted_sweep_keeps_the_digits_of_every_count(lightest, heaviest, by
         expected = [math.fsum(own["w"][cell]) for cell in cells]
         counts = [found[name] for name in ("tp", "fp", "fn", "tn")]
         assert counts == pytest.approx(expected, rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize(("scores", "warns"), [([0.6, 0.9], True), ([0.6, 0.6], False)])
+def test_few_distinct_scores_are_taken_for_confidences_unless_constant(
+    on, monkeypatch, scores, warns
+):
+    monkeypatch.setattr(planning, "for_areas", lambda session, q: [Levels(tallies=True)])
+    p = on({"y": [0, 1] * 20, "s": scores * 20})
+    assert_rows(p.metrics("roc_auc"), {"roc_auc": [1.0 if warns else 0.5]})
+    assert bool(p.warned("score_of='prediction'")) == warns
