@@ -26,7 +26,10 @@ class Probe(Request):
     sampled_percent: float | None = None
 
     def build(self, sql: Any) -> None:
-        self.table.add_rows(sql, self, sampled_percent=self.sampled_percent)
+        if self.subject == "rows":  # an engine may know their number without reading them
+            sql.add_source(self, *self.reads[0])
+        else:
+            self.table.add_rows(sql, self, sampled_percent=self.sampled_percent)
         sql.result(f"probes/{self.template}", self, shows_groups=False)
 
 
@@ -55,10 +58,8 @@ class WholeRows(Request):
 
 def count(session: Session, q: Request, subject: str, head: int | None = None) -> int:
     """The number of "rows", "groups" or distinct "scores", in all rows or in the first `head`."""
-    table, groups = replace(q.table, values=()), q.groups
-    if subject == "rows":  # without the weights, an engine may know it without reading
-        table, groups = replace(table, weight=None), ()
-    probe = Probe(table=table, groups=groups, template="size", subject=subject, head=head)
+    table = replace(q.table, values=())
+    probe = Probe(table=table, groups=q.groups, template="size", subject=subject, head=head)
     return int(session.first_row(probe)[0])
 
 

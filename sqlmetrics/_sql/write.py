@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._sql.stage import calls, is_null_test, is_series
-from sqlmetrics._sql.trees import Node, replaced, verbatim
+from sqlmetrics._sql.trees import Node, nodes, replaced, verbatim
 
 _LINE = 120
 _SORTED = "\0"  # marks a sort key that already says where NULL goes
@@ -50,9 +50,10 @@ def write(tree: Node, dialect: Dialect) -> str:
             return exp.Var(this="\n" + inline.generate(node).replace("\n", verbatim("\n").name))
         if isinstance(node, exp.Alias) and isinstance(column := node.this, exp.Column):
             return column if column.this == node.args["alias"] and not column.table else node
-        if isinstance(node, exp.Paren | exp.Case | exp.Window) and not node.find(exp.Select):
-            sql = inline.generate(node)
-            if not isinstance(node, exp.Case) or len(sql) <= _LINE:
+        if isinstance(node, exp.Paren | exp.Case | exp.Window) and not nodes(node, exp.Select):
+            may_stay = isinstance(node, exp.Case)
+            sql = inline.generate(node, copy=may_stay)
+            if not may_stay or len(sql) <= _LINE:
                 return verbatim(sql)
         return node
 
