@@ -37,13 +37,9 @@ def _nullable_where_needed(tree: Any) -> Any:
         call.append("expressions", node)
     for cast in list(tree.find_all(exp.Cast)):
         if cast.is_type("double") and not isinstance(cast.this, exp.Null):
-            is_count = isinstance(cast.this, exp.Anonymous) and cast.this.name == "COUNT_WHERE"
-            name, values = (
-                ("COUNT_AS_DOUBLE", cast.this.expressions)
-                if is_count
-                else ("PLAIN_DOUBLE", [cast.this])
-            )
-            cast.replace(exp.Anonymous(this=name, expressions=values))
+            if isinstance(cast.this, exp.Anonymous) and cast.this.name == "COUNT_WHERE":
+                cast.this.set("this", "UNSIGNED_COUNT")
+            cast.replace(exp.Anonymous(this="PLAIN_DOUBLE", expressions=[cast.this]))
     return tree
 
 
@@ -83,7 +79,7 @@ DIALECT = Dialect(
     functions={
         "NULLABLE": "toNullable({0})",
         "PLAIN_DOUBLE": "toFloat64({0})",
-        "COUNT_AS_DOUBLE": "toFloat64(countIf({0}))",
+        "UNSIGNED_COUNT": "countIf({0})",
         "AS_NUMBERS": "CAST({0} AS Array(Nullable(Float64)))",
         "LIST_SIZE": "length({0})",
         "LIST_ITEM": "arrayElement({0}, {1})",

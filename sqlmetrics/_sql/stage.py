@@ -26,12 +26,9 @@ class Stage:
     @property
     def selects(self) -> list[Node]:
         """The branches of a union, or the one SELECT."""
-        query = self.query
-        return (
-            [query]
-            if isinstance(query, exp.Select)
-            else nodes(query, exp.Select, outside=exp.Select)
-        )
+        if isinstance(self.query, exp.Select):
+            return [self.query]
+        return nodes(self.query, exp.Select, outside=exp.Select)
 
 
 def tables(select: Node) -> list[Node]:

@@ -18,7 +18,7 @@ _ENCLOSING = ("COUNT_WHERE", "SUM_WHERE", "ONE_IF", "NEAREST_WHOLE")
 def nodes(root: Node, kind: Any = object, *, outside: Any = ()) -> list[Node]:
     """Those of a kind, parents first. It looks neither into columns nor into nodes of `outside`.
 
-    A statement is walked some thirty times, and sqlglot's own walk takes three times as long.
+    A statement is walked some thirty times, and sqlglot's own walk takes over twice as long.
     """
     found, waiting, ends = [], [root], (exp.Column, exp.Literal, exp.Identifier, outside)
     while waiting:
@@ -29,7 +29,7 @@ def nodes(root: Node, kind: Any = object, *, outside: Any = ()) -> list[Node]:
                 if isinstance(value, exp.Expr):
                     waiting.append(value)
                 elif isinstance(value, list):
-                    waiting += reversed(value)
+                    waiting += [part for part in reversed(value) if isinstance(part, exp.Expr)]
     return found
 
 
