@@ -160,7 +160,7 @@ class TwoClasses(rows.RawRows):
     def sum_rows(self, sql: Pipeline, q: Request, name: str, *by: str, **context: Any) -> str:
         """The measures of the last stage's rows, for each of the keys and these further columns."""
         about = f"The counts of each {by[-1]}." if by else "The counts."
-        context = {"about": about, "own": "", "names": None} | context
+        context = {"about": about, "own": "", "names": None, "are_few": False} | context
         return sql.add("two_classes/sums", q, name, keys=(*q.keys, *by), **context)
 
     def add_sums(self, sql: Pipeline, q: Request, **context: Any) -> None:

@@ -140,9 +140,8 @@ class Table:
     @property
     def amount_sums(self) -> tuple[str, ...]:
         """What a threshold has beside its four counts: each side's worth and its missing amounts."""
-        return ("flagged_worth", "flagged_unknown", "spared_worth", "spared_unknown") * bool(
-            self.amounts
-        )
+        sums = ("flagged_worth", "flagged_unknown", "spared_worth", "spared_unknown")
+        return sums if self.amounts else ()
 
     @property
     def named_labels(self) -> tuple[Label, ...]:

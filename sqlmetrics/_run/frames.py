@@ -25,8 +25,10 @@ def typed(result: Result, stated: Mapping[str, str]) -> pd.DataFrame:
         for name, dtype in frame.dtypes.items()
         if ((kind := kinds.get(str(name), "real")), dtype) not in _FINAL
     }
+    if not changed:
+        return frame
     columns = {name: changed[name] if name in changed else frame[name] for name in frame}
-    return pd.DataFrame(columns, copy=False) if changed else frame
+    return pd.DataFrame(columns, copy=False)
 
 
 def _converted(values: pd.Series[Any], kind: str | None) -> pd.Series[Any]:

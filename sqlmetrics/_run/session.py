@@ -116,7 +116,8 @@ def _without_checks(frame: pd.DataFrame, merges: dict[str, str]) -> tuple[pd.Dat
         else set(frame[name].dropna().tolist())
         for name, merge in merges.items()
     }
-    answer = frame.iloc[:, : -len(merges) - (CARRIER in frame.columns)]  # those come last
+    first_check = list(frame.columns).index(next(iter(merges)))
+    answer = frame.iloc[:, :first_check]  # the checks and the carrier come last
     if CARRIER in frame.columns:
         answer = answer[frame[CARRIER].to_numpy() == 0].reset_index(drop=True)
     return answer, checks

@@ -47,6 +47,6 @@ SELECT {{ keys }}
     END) AS {{ part }}_{{ side }},
   {% endfor %}{% endfor %}
   {% if checked and t.checks %}{% include "fragments/checks.sql" %}{% endif %}
-  {% if checked and are_few is defined and are_few %}MAX(score) AS check_highest_score,{% endif %}
+  {% if checked and are_few %}MAX(score) AS check_highest_score,{% endif %}
 FROM previous
 GROUP BY ALL
