@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from sqlmetrics._dialects.constants import VALUES, Listing
@@ -35,6 +36,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
     # A score, or 0 if it is so small that the engine would raise an error for a share of it.
     "UNLESS_TINY": "{0}",
     "NOT_A_NUMBER": "isnan({0})",
+    "COMPARED_NAN": None,  # the same, but it may be false where NaN fails every comparison
     "WITH_NAN": None,  # a double unchanged, only where the engine may wrongly rule NaN out
     "COUNT_WHERE": "COUNT(CASE WHEN {0} THEN 1 END)",
     "SUM_WHERE": "COALESCE(SUM(CASE WHEN {1} THEN {0} END), 0)",
@@ -98,6 +100,7 @@ FUNCTIONS: Mapping[str, Spelling | None] = {
 _OTHERWISE = {
     "EXACT_TEXT": "AS_TEXT",
     "AS_THRESHOLD": "AS_DOUBLE",
+    "COMPARED_NAN": "NOT_A_NUMBER",
     "SAME_KEY_ACROSS": "SAME_KEY",
     "SAME_GROUP_ACROSS": "SAME_GROUP",
     "SAME_GROUP": "SAME_VALUE",
@@ -182,6 +185,7 @@ class Dialect:
     # engine has it only if a second scan of a table costs little.
     view_test: str = ""
     distributed: bool = False  # a window over all rows would run on one worker
+    one_worker: str = ""  # the hint that brings a stage's rows together
     opens_blocks: bool = False  # more scans cost less than a shuffle of all scores, in any text
     filters_windows: bool = False  # has QUALIFY, and can except columns from a *
     sorts_rows: bool = False  # spells WHOLE_ROW, a table's row as one value that can be sorted
@@ -192,6 +196,10 @@ class Dialect:
     dbt_strategy: str | None = "delete+insert"
     reads_files: bool = False
     has_plans: bool = False  # runs the stages in templates/stages/curves/duckdb/
+
+    @cached_property
+    def spelled(self) -> Mapping[str, Spelling | None]:
+        return {**FUNCTIONS, **self.functions}
 
     @property
     def has_lists(self) -> bool:
@@ -222,8 +230,7 @@ class Dialect:
         )
 
     def spelling(self, function: str) -> Spelling:
-        function = self._own(function)
-        if (found := self.functions.get(function) or FUNCTIONS[function]) is None:
+        if (found := self.spelled[self._own(function)]) is None:
             raise NotImplementedError(f"The {self.name} dialect does not spell {function}.")
         return found
 

@@ -96,6 +96,7 @@ DIALECT = Dialect(
         "HOLDS_WHOLES": "match(toTypeName({0}), '^(Nullable.)?(Bool|U?Int[0-9])')",
         "FROM_WHOLE": "accurateCastOrNull({0}, 'Float64')",
         "NOT_A_NUMBER": "isNaN({0})",
+        "COMPARED_NAN": "FALSE",
         # Unsigned counts have no common type with signed numbers.
         "COUNT_WHERE": "toInt64(countIf({0}))",
         "NEAREST_WHOLE": "toInt64({0} + 0.5)",

@@ -19,6 +19,7 @@ DIALECT = Dialect(
     name="spark",
     sqlglot="spark",
     distributed=True,
+    one_worker="COALESCE(1)",
     opens_blocks=True,
     string=_string,
     dbt_strategy=None,

@@ -156,6 +156,8 @@ class TwoClasses(rows.RawRows):
             sql.add("rows/flags", q, as_numbers=False)
         else:
             sql.add("rows/tallies", q, in_blocks=in_blocks)
+        if is_banded and not (in_blocks or q.keys):
+            sql.gather()
 
     def sum_rows(self, sql: Pipeline, q: Request, name: str, *by: str, **context: Any) -> str:
         """The measures of the last stage's rows, for each of the keys and these further columns."""

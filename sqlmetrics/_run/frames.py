@@ -28,15 +28,17 @@ def typed(result: Result, stated: Mapping[str, str]) -> pd.DataFrame:
     if not changed:
         return frame
     columns = {name: changed[name] if name in changed else frame[name] for name in frame}
-    return pd.DataFrame(columns, copy=False)
+    return pd.DataFrame(columns, index=frame.index, copy=False)
 
 
-def _converted(values: pd.Series[Any], kind: str | None) -> pd.Series[Any]:
+def _converted(values: pd.Series[Any], kind: str | None) -> Any:
+    """A Series, or for our own numbers an array, which is much quicker to make."""
     match kind:
         case "whole":
-            return _whole(values)
+            array = values.to_numpy()
+            return _whole(values) if pd.isna(array).any() else array.astype("int64")
         case "real":
-            return _reals(values)
+            return values.to_numpy("float64", na_value=float("nan"), copy=True)
         case "period":
             return _times(values)
         case "flag":

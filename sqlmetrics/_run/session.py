@@ -110,14 +110,13 @@ def with_session(request: R, place: Place, work: Callable[[Session, R], T]) -> T
 def _without_checks(frame: pd.DataFrame, merges: dict[str, str]) -> tuple[pd.DataFrame, Checks]:
     if not merges:
         return frame, {}
-    checks: Checks = {
-        name.removeprefix(CHECK_PREFIX): int(frame[name].to_numpy("float64", na_value=0).sum())
-        if merge == "SUM"
-        else set(frame[name].dropna().tolist())
-        for name, merge in merges.items()
-    }
-    first_check = list(frame.columns).index(next(iter(merges)))
-    answer = frame.iloc[:, :first_check]  # the checks and the carrier come last
+    checks: Checks = {}
+    for name, merge in merges.items():
+        values = frame[name].to_numpy()  # a Series would take longer than a small statement
+        known = values[pd.notna(values)]
+        found = int(known.astype("float64").sum()) if merge == "SUM" else set(known.tolist())
+        checks[name.removeprefix(CHECK_PREFIX)] = found
+    answer = frame.iloc[:, : frame.columns.get_loc(next(iter(merges)))]  # the checks come last
     if CARRIER in frame.columns:
         answer = answer[frame[CARRIER].to_numpy() == 0].reset_index(drop=True)
     return answer, checks

@@ -71,7 +71,8 @@ def _read_instead(select: Node, table: Node, name: str) -> None:
 
 
 def _fits(inner: Node, outer: Node, bindings: Sequence[object], dialect: Dialect) -> bool:
-    if not dialect.columns_hide_aliases and isinstance(tables(inner)[0].this, exp.Placeholder):
+    is_source = isinstance(tables(inner)[0].this, exp.Placeholder)
+    if is_source and not dialect.columns_hide_aliases and any(c.alias for c in outer.expressions):
         return False  # our aliases would capture names in the user's SQL
     counts: Counter[str] = Counter()
     for column in own_columns(outer):

@@ -98,12 +98,13 @@ class _Narrowing:
             # Our own keys are numbers, and never NULL.
             if node.name in ("SAME_VALUE", "SAME_GROUP", "SAME_GROUP_ACROSS"):
                 return exp.EQ(this=first, expression=node.expressions[1])
-            if node.name != "NOT_A_NUMBER":
-                return first if node.name in _KEY_FUNCTIONS else node
+            if node.name in _KEY_FUNCTIONS:
+                return first
         node.set("this", self._dialect.variant(node.name, next(iter(kind), None)))
-        plain = {"{0}": first, "TRUE": exp.true(), "FALSE": exp.false()}
-        spelling = self._dialect.spelling(node.name)
-        return plain.get(spelling, node) if isinstance(spelling, str) else node
+        spelling = self._dialect.spelled.get(node.name)
+        if spelling in ("TRUE", "FALSE"):
+            return exp.Boolean(this=spelling == "TRUE")
+        return first if spelling == "{0}" and kind else node
 
     def _make_comparable(self, match: Node) -> None:
         sides = match.expressions

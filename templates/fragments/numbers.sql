@@ -6,7 +6,7 @@
 {# Infinite, or outside the range in which it is expected. #}
 {% macro odd(part, range=none) %}
   ({% if range %}({{ part }}_value < {{ range[0] }} OR {{ part }}_value > {{ range[1] }})
-  {% else %}ABS({{ part }}_value) >= 1e308{% endif %} AND NOT NOT_A_NUMBER({{ part }}_value))
+  {% else %}ABS({{ part }}_value) >= 1e308{% endif %} AND NOT COMPARED_NAN({{ part }}_value))
 {% endmacro %}
 
 {# DuckDB's time to plan an OR of ANDs grows with the square of its length. #}

@@ -1,4 +1,5 @@
 {% set cuts = q.sizes %}
+{% set are_several = cuts | length > 1 %}
 {% import "fragments/values.sql" as show %}
 WITH
 room AS (
@@ -29,13 +30,14 @@ taken AS (
 ),
 cuts AS (
   -- One row for each cut.
-  SELECT *, i, i = 0 AS is_first_copy,
+  SELECT *, {{ "i, i = 0 AS is_first_copy," if are_several }}
     {{ show.pick(q.cuts) }} {{ "* (positives + negatives)" if q.are_fractions }} AS k,
     {% for name in ["threshold", "tp", "fp"] %}
-      CASE {% for cut in cuts %}WHEN i = {{ loop.index0 }} {{ "AND check_gave_up = 0" if guesses }} THEN {{ name }}_{{ loop.index0 }} {% endfor %}END
-        AS {{ name }},
+      CASE WHEN {{ "check_gave_up = 0" if guesses else "TRUE" }}
+        THEN {{ show.pick(range(cuts | length) | list, (name ~ "_{}").format) }}
+      END AS {{ name }},
     {% endfor %}
-  FROM taken CROSS JOIN NUMBERS({{ cuts | length }}) AS turns
+  FROM taken {% if are_several %}CROSS JOIN NUMBERS({{ cuts | length }}) AS turns{% endif %}
 )
 SELECT
   {{ "CAST(k AS BIGINT)" if q.has_whole_cuts else "k" }} AS "k",
@@ -45,4 +47,4 @@ SELECT
   fp AS "fp",
   {% for m in q.metrics %}{{ formula(m, fn="positives - tp", tn="negatives - fp") }} AS {{ m.name }},{% endfor %}
 FROM cuts
-ORDER BY i
+{{ "ORDER BY i" if are_several }}

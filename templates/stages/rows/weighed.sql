@@ -4,7 +4,7 @@ SELECT *,
     weight_value AS weight,
     weight_value * weight_value AS squared_weight,
     weight_value > 0 AND weight_value < 1e308 AS has_weight,
-    (weight_value < 0 OR weight_value >= 1e308) AND NOT NOT_A_NUMBER(weight_value) AS has_bad_weight
+    (weight_value < 0 OR weight_value >= 1e308) AND NOT COMPARED_NAN(weight_value) AS has_bad_weight
   {% else %}
     TRUE AS has_weight, FALSE AS has_bad_weight
   {% endif %}
