@@ -51,9 +51,10 @@ def reject_bad_rows(session: Session, q: Request, checks: Checks) -> None:
             f"There are {t.list_size} classes, but {t.class_list or t.score!r} holds a list of "
             f"{lengths[-1]} scores. Give classes= one name for each score, in their order."
         )
-    label_errors.reject(session, q, checks)
-    if checks.get("bad_numbers"):
+    # Bad numbers and bad labels share one count, since each aggregate slows the scan.
+    if checks.get("bad_rows") and (t.score_parts or t.weight):
         _reject_numbers(session, q)
+    label_errors.reject(session, q, checks)
 
 
 def vet(session: Session, q: Request, checks: Checks) -> None:

@@ -23,7 +23,7 @@ _MANY = f"{_ABSTAIN} For more classes pass multiclass=True; to drop some rows, u
 
 def reject(session: Session, q: Request, checks: Checks) -> None:
     """Raises if the values of the label and prediction columns are not of known classes."""
-    if not (checks.get("bad_labels") or _are_suspect(q, checks)):
+    if not (checks.get("bad_rows") or _are_suspect(q, checks)):
         return
     table, found = q.table, _classes_found(session, q)
     values = [value for frame in found.values() for value in frame.to_dict("records")]

@@ -2,10 +2,8 @@
    in sqlmetrics/_inputs/data_checks.py. #}
 SUM_WHERE(n_rows, {{ used }}) AS check_used,
 SUM_WHERE(n_rows, NOT ({{ used }}) {{ "AND NOT is_abstained" if t.abstain }}) AS check_skipped,
-{% if t.score_parts or t.weight %}
-  {# In a call a bad weight is odd too, which saves each tally a key. #}
-  SUM_WHERE(n_rows, is_odd AND NOT is_complete) AS check_bad_numbers,
-{% endif %}
+{# In a call a bad weight is odd too, which saves each tally a key. #}
+{% set bad_number = "(is_odd AND NOT is_complete)" if t.score_parts or t.weight else "FALSE" %}
 {% if q.expected_range %}SUM_WHERE(n_rows, is_odd AND {{ used }}) AS check_outside,{% endif %}
 {% if t.score_parts and t.missing_score == "error" %}SUM_WHERE(n_rows, lacks_score) AS check_no_score,{% endif %}
 {% if q.decision and q.decision.varies %}SUM_WHERE(n_rows, lacks_threshold) AS check_no_threshold,{% endif %}

@@ -1,7 +1,7 @@
 {# Whether the labels are among the classes, and the scores their probabilities. #}
-{% if t.classes %}
-  SUM_WHERE(n_rows, {{ t.class_parts | chained("OR", "(has_{0} AND {0}_class IS NULL)") }}) AS check_bad_labels,
-{% elif t.prediction %}
+SUM_WHERE(n_rows, {{ bad_number }} {% for part in t.class_parts if t.classes %}OR (has_{{ part }} AND {{ part }}_class IS NULL) {% endfor %})
+  AS check_bad_rows,
+{% if t.prediction and not t.classes %}
   SUM_WHERE(n_rows, EXACT_TEXT(actual) = EXACT_TEXT(predicted)) AS check_hits,
   {% if not dialect.is_typed %}SUM_WHERE(n_rows, {{ used }} AND HOLDS_TEXT(actual) <> HOLDS_TEXT(predicted)) AS check_partly_text,{% endif %}
 {% endif %}

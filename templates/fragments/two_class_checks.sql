@@ -1,13 +1,11 @@
 {# Whether the labels are of two classes, and the scores those of the positive one. #}
 {% set parts = t.class_parts | reject("in", reading.truths) | list %}
-{% if parts %}
-  SUM_WHERE(n_rows, FALSE
-    {% for part in parts %}
-      {% if reading.is_plain(part) %}{% if reading.can_be_unknown(part) %}OR NOT {{ part }}_is_known{% endif %}
-      {% else %}OR (has_{{ part }} AND ({{ part }}_key IS NULL OR NOT {{ part }}_is_known)){% endif %}
-    {% endfor %}
-  ) AS check_bad_labels,
-{% endif %}
+SUM_WHERE(n_rows, {{ bad_number }}
+  {% for part in parts %}
+    {% if reading.is_plain(part) %}{% if reading.can_be_unknown(part) %}OR NOT {{ part }}_is_known{% endif %}
+    {% else %}OR (has_{{ part }} AND ({{ part }}_key IS NULL OR NOT {{ part }}_is_known)){% endif %}
+  {% endfor %}
+) AS check_bad_rows,
 {% if not t.positive and parts %}
   SUM_WHERE(n_rows, {{ t.class_parts | chained("OR", "{0}_key = 0") }}) AS check_zeros,
   SUM_WHERE(n_rows, {{ parts | chained("OR", "{0}_key = -1") }}) AS check_minus_ones,
