@@ -198,7 +198,6 @@ class ManyClasses(rows.RawRows):
         self.add_names(sql, q, actual="actual_key", predicted="predicted_key")
 
     def add_dummies(self, sql: Pipeline, q: Any) -> None:
-        self.add_totals(sql, q)
         totals = sql.last
         sql.add("many_classes/group_list", q)
         if q.train:

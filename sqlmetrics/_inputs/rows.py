@@ -63,7 +63,7 @@ class RawRows(Input):
 
     @abstractmethod
     def add_dummies(self, sql: Pipeline, q: Any) -> None:
-        """One row for each group and strategy `i`, the model's first."""
+        """From the totals to one row for each group and strategy `i`, the model's first."""
 
     def vet(self, session: Session, q: Request, checks: Checks) -> None:
         data_checks.vet(session, q, checks)

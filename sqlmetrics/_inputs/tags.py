@@ -120,7 +120,6 @@ class Tags(TwoClasses):
         return sql.last
 
     def add_dummies(self, sql: Pipeline, q: Any) -> None:
-        self.add_totals(sql, q)
         totals, each = sql.last, replace(q, more_keys=(*q.more_keys, "strategy"))
         given = {"totals": "tag_counts", "learned": ["(tp + fn)", "(fp + tn)"]}
         flags = not q.constant or self.is_positive(q.constant)

@@ -230,7 +230,6 @@ class TwoClasses(rows.RawRows):
         sql.add("two_classes/named", q, names=names, stored=False, keys=())
 
     def add_dummies(self, sql: Pipeline, q: Any) -> None:
-        self.add_totals(sql, q)
         totals, learned = sql.last, ["(tp + fn)", "(fp + tn)"]
         if q.train:
             q.train.table.add_rows(sql, q.train, "decisions")

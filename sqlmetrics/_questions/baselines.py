@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from sqlmetrics._errors import Error, listing
-from sqlmetrics._inputs.base import Input, Plans
+from sqlmetrics._inputs.base import Input
 from sqlmetrics._questions.base import DEFAULT_METRICS, Answer, Asker, Question, ThresholdLike
-from sqlmetrics._questions.metrics import trials_by_totals
+from sqlmetrics._questions.metrics import Totals
 from sqlmetrics._request import arguments, labels
 from sqlmetrics._request.groups import By
 from sqlmetrics._request.labels import Label
@@ -81,7 +81,7 @@ class Shares(Question):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Baselines(Question):
+class Baselines(Totals):
     result_kinds: ClassVar = {"strategy": "text"}
 
     table: Any
@@ -123,9 +123,6 @@ class Baselines(Question):
     def _named(self) -> list[Label]:
         return [label for label, _ in self.shares] + ([self.constant] if self.constant else [])
 
-    def trials(self) -> Iterator[Question]:
-        return trials_by_totals(self)
-
     def with_tables(self, change: Callable[[Any], Any]) -> Self:
         train = self.train and self.train.with_tables(change)
         return replace(self, table=change(self.table), train=train)
@@ -142,11 +139,8 @@ class Baselines(Question):
         pairs = ((labels.label("A class", c), share) for c, share in found.itertuples(index=False))
         return replace(self, train=None, shares=tuple(pairs))
 
-    def plans(self, session: Session) -> Plans:
-        plans: Plans = self.table.plans(session, self)
-        return plans
-
     def build(self, sql: Pipeline) -> None:
+        self.add_totals(sql)
         self.table.add_dummies(sql, self)
         sql.result("questions/baselines", self)
 

@@ -47,18 +47,14 @@ class AsksMetrics(Asker[Answer]):
         return self._answer(Totals(**scope, z=None if ci is None else confidence(ci)))
 
 
-def trials_by_totals(q: Question) -> Iterator[Question]:
-    if q.table.is_tagged:
-        yield q  # an item may be in several groups
-        return
-    yield Totals(table=q.table, decision=q.decision, metrics=q.vetted_metrics)
-    if q.table.cluster:  # whether each group has enough of them
-        yield q.with_metrics((q.table.fitted(ACCURACY),))
-
-
 class Totals(Question):
     def trials(self) -> Iterator[Question]:
-        return trials_by_totals(self)
+        if self.table.is_tagged:
+            yield self  # an item may be in several groups
+            return
+        yield Totals(table=self.table, decision=self.decision, metrics=self.vetted_metrics)
+        if self.table.cluster:  # whether each group has enough of them
+            yield self.with_metrics((self.table.fitted(ACCURACY),))
 
     def plans(self, session: Session) -> Plans:
         return self.table.plans(session, self)

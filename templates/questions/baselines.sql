@@ -9,6 +9,9 @@ SELECT
       CASE WHEN i = 0 THEN {{ show.value(q, m) }} ELSE {{ show.or_zero_division(q, "dummy_" ~ q.column_of(m)) }} END
     {% endif %}
     AS {{ m.name }},
+    {% for side in ["low", "high"] if q.z and m.has_interval %}
+      CASE WHEN i = 0 THEN {{ q.column_of(m) }}_{{ side }} END AS {{ alias(m.name.text ~ "_" ~ side) }},
+    {% endfor %}
   {% endfor %}
 FROM previous
 ORDER BY i

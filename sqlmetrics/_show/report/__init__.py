@@ -11,9 +11,8 @@ import jinja2
 
 from sqlmetrics._errors import each_warning_once
 from sqlmetrics._request.groups import By
-from sqlmetrics._request.metrics import WithVerdict
 from sqlmetrics._show.report import findings, slider, tables, trend, wording
-from sqlmetrics._show.report.asking import Figures
+from sqlmetrics._show.report.asking import CI, Figures
 from sqlmetrics._show.shared import OUTCOMES
 from sqlmetrics._tabulating import plain_records
 from sqlmetrics._version import __version__
@@ -46,12 +45,7 @@ def _gather(p: Predictions, by: By) -> dict[str, Any]:
     t, figures = p._table, Figures(p)
     decided, ranked = wording.metrics_for(t)
     asked = decided + ranked
-    dummies = figures.ask(
-        "The model and the dummies",
-        "baselines",
-        metrics=asked if t.is_tagged else WithVerdict(asked),
-        follows=True,
-    )
+    dummies = figures.dummies(asked)
     model = dummies.iloc[0]
     audit = None if t.is_tagged else figures.audit()
     classes = figures.ask("Each class", "per_class") if t.many or t.is_tagged else None
@@ -69,7 +63,7 @@ def _gather(p: Predictions, by: By) -> dict[str, Any]:
         "verdict": findings.verdict(t, dummies),
         "findings": findings.others(t, dummies, audit, classes),
         "dummies": tables.of_dummies(dummies, asked, decided),
-        "intervals": tables.of_intervals(figures, asked) if has_rows else None,
+        "intervals": tables.of_intervals(figures.intervals(asked, model)) if has_rows else None,
         "matrix": None if t.is_tagged else tables.matrix(figures, classes),
         "outcomes": OUTCOMES,
         "classes": None if classes is None else tables.of_classes(classes, t),
@@ -79,7 +73,7 @@ def _gather(p: Predictions, by: By) -> dict[str, Any]:
         "calibration": None,
     }
     if t.score and audit is not None and audit["min_score"] >= 0 and audit["max_score"] <= 1:
-        bins = figures.ask("Calibration", "calibration", ci=0.95)
+        bins = figures.ask("Calibration", "calibration", ci=CI)
         content["calibration"] = {"table": tables.of_bins(bins), "points": plain_records(bins)}
     shown = [
         *asked,

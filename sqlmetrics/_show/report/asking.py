@@ -11,7 +11,9 @@ import pandas as pd
 from sqlmetrics import _dialects, _engines
 from sqlmetrics._errors import DatabaseError
 from sqlmetrics._questions.audit import Reasons
-from sqlmetrics._request.metrics import WithVerdict
+from sqlmetrics._questions.baselines import Baselines
+from sqlmetrics._request.base import confidence
+from sqlmetrics._request.metrics import Asked, WithVerdict
 from sqlmetrics._request.sources import Files, InMemory, NoTable
 
 if TYPE_CHECKING:
@@ -20,12 +22,24 @@ if TYPE_CHECKING:
 _OPEN = 0.918273645546372  # stands for the slider's threshold, and is in no template
 _LONGEST = 60_000  # characters of one statement
 GROUPS = "Groups"
+CI = 0.95
 
 
 @dataclass
 class _Statement:
     own: str
     at_any: str | None  # with _OPEN as the threshold
+
+
+class _Dummies(Baselines):
+    @property
+    def caveats(self) -> list[str]:
+        return self.table.caveats(self)  # nobody asked for the intervals that it lacks
+
+
+def _affordable(metric: Asked) -> Asked:
+    """The interval of average precision would take several times as long as the whole report."""
+    return metric.without_interval("") if metric.entry.name == "average_precision" else metric
 
 
 class Figures:
@@ -38,12 +52,31 @@ class Figures:
     def ask(self, title: str, method: str, *, follows: bool = False, **given: Any) -> pd.DataFrame:
         """With `follows`, the figure and its SQL move with the slider."""
         frame: pd.DataFrame = getattr(self.p, method)(**given)
-        if isinstance(metrics := given.get("metrics"), WithVerdict):
-            given["metrics"] = metrics.metrics
+        self._keep_sql(title, method, follows=follows, **given)
+        return frame
+
+    def dummies(self, metrics: list[str]) -> pd.DataFrame:
+        """Where there is a ranking, the model's intervals come along, so that one sort serves both."""
+        p, t = self.p, self.p._table
+        scope = p._scope(None, metrics if t.is_tagged else WithVerdict(metrics), threshold=None)
+        if t.score and not t.is_tagged:
+            scope["metrics"], scope["z"] = tuple(map(_affordable, scope["metrics"])), confidence(CI)
+        frame = p._answer(_Dummies(**scope))
+        self._keep_sql("The model and the dummies", "baselines", follows=True, metrics=metrics)
+        return frame
+
+    def intervals(self, metrics: list[str], model: pd.Series[Any]) -> dict[str, list[Any]]:
+        """Each metric that has one, with its bounds. `model` is the first row of `dummies`."""
+        asked = map(_affordable, self.p._scope(None, metrics)["metrics"])
+        names = [metric.name.text for metric in asked if metric.entry.interval]
+        found = model if f"{names[0]}_low" in model else self.p.metrics(names, ci=CI).iloc[0]
+        self._keep_sql("How sure the figures are", "metrics", metrics=names, ci=CI)
+        return {name: [found[name + end] for end in ("", "_low", "_high")] for name in names}
+
+    def _keep_sql(self, title: str, method: str, *, follows: bool = False, **given: Any) -> None:
         write = getattr(self._text, method)
         at_any = write(**given, threshold=_OPEN) if follows and self.has_slider else None
         self._statements[title] = _Statement(write(**given), at_any)
-        return frame
 
     def audit(self) -> pd.Series[Any]:
         question = Reasons(**self.p._scope(None, threshold=None))

@@ -61,19 +61,10 @@ def of_dummies(frame: pd.DataFrame, metrics: list[str], decided: list[str]) -> d
     return table
 
 
-def of_intervals(figures: Figures, metrics: list[str]) -> dict[str, Any] | None:
-    p = figures.p
-    names = [m.name.text for m in p._scope(None, metrics)["metrics"] if m.entry.interval]
-    # That of average precision would take several times as long as the rest of the report.
-    names = [name for name in names if name != "average_precision"]
-    found = figures.ask("How sure the figures are", "metrics", metrics=names, ci=0.95).iloc[0]
+def of_intervals(intervals: dict[str, list[Any]]) -> dict[str, Any]:
     rows = [
-        {
-            "name": wording.name(name),
-            "note": "",
-            "cells": [written(name, found[name + end]) for end in ("", "_low", "_high")],
-        }
-        for name in names
+        {"name": wording.name(name), "note": "", "cells": [written(name, end) for end in ends]}
+        for name, ends in intervals.items()
     ]
     columns = [
         {"key": "", "name": n, "better": None, "follows": False}

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmetrics._request.groups import By, groups
 from sqlmetrics._request.references import Period
 from sqlmetrics._show.report import wording
-from sqlmetrics._show.report.asking import Figures
+from sqlmetrics._show.report.asking import CI, Figures
 from sqlmetrics._tabulating import plain_values
 
 _MOST_PERIODS = 400
@@ -21,7 +21,7 @@ def build(figures: Figures, by: By) -> dict[str, Any] | None:
         return None
     names = ["precision_micro", "recall_micro"] if t.is_tagged else ["precision", "recall"]
     names = ["accuracy", "balanced_accuracy"] if t.many else names
-    each, ci = {"period": period}, None if t.is_tagged else 0.95
+    each, ci = {"period": period}, None if t.is_tagged else CI
     frame = figures.ask("Over time", "metrics", metrics=names, by=each, ci=ci)
     frame = frame.dropna(subset="period").tail(_MOST_PERIODS)
     if len(frame) < 2:
