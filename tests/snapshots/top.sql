@@ -130,13 +130,11 @@ WITH sm_label_keys AS (
     n_skipped,
     positives,
     negatives,
-    i,
     1000.0::FLOAT8 AS k,
-    CASE WHEN i = 0 AND check_gave_up = 0 THEN threshold_0 END AS threshold,
-    CASE WHEN i = 0 AND check_gave_up = 0 THEN tp_0 END AS tp,
-    CASE WHEN i = 0 AND check_gave_up = 0 THEN fp_0 END AS fp
+    CASE WHEN check_gave_up = 0 THEN threshold_0 END AS threshold,
+    CASE WHEN check_gave_up = 0 THEN tp_0 END AS tp,
+    CASE WHEN check_gave_up = 0 THEN fp_0 END AS fp
   FROM sm_taken
-  CROSS JOIN generate_series(0, 0) AS turns(i)
 )
 SELECT
   CAST(k AS BIGINT) AS "k",
@@ -149,4 +147,3 @@ SELECT
   tp / NULLIF(tp + (positives - tp), 0) AS "recall",
   (tp / NULLIF(tp + fp, 0)) / NULLIF((tp + (positives - tp)) / NULLIF(tp + fp + (positives - tp) + (negatives - fp), 0), 0) AS "lift"
 FROM sm_cuts
-ORDER BY sm_cuts.i
