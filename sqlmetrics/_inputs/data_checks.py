@@ -157,6 +157,11 @@ def _hits(session: Session, q: Request, checks: Checks) -> None:
         label_errors.report_no_common_class(session, q)
 
 
+def _unflagged(session: Session, q: Request, checks: Checks) -> None:
+    if not checks["unflagged"] and checks["used"] >= ENOUGH_TO_TELL:
+        _lowest_score(session, q, alone(session, Request(table=q.table)))
+
+
 def _lowest_score(session: Session, q: Request, checks: Checks) -> None:
     """The probability of the predicted one of two classes is never below a half."""
     table, lowest = q.table, min(checks["lowest_score"], default=0)
@@ -212,6 +217,7 @@ _REPORTS: dict[str, Callable[[Session, Request, Checks], None]] = {
     "outside": _outside,
     "partly_text": _partly_text,
     "hits": _hits,
+    "unflagged": _unflagged,
     "lowest_score": _lowest_score,
     "constant_seen": _constant_seen,
     "matched": _matched,

@@ -15,5 +15,7 @@ SUM_WHERE(n_rows, {{ bad_number }}
     {{ extreme }}(CASE WHEN has_{{ part }} AND NOT {{ part }}_is_positive THEN {{ part }}_key END) AS check_{{ extreme }}_{{ part }},
   {% endfor %}{% endfor %}
 {% endif %}
-{% if t.may_hold_confidences %}MIN(lowest_score) AS check_lowest_score,{% endif %}
+{% if t.may_hold_confidences %}
+  {% if unflagged is defined %}{{ unflagged }} AS check_unflagged,{% else %}MIN(lowest_score) AS check_lowest_score,{% endif %}
+{% endif %}
 {% if t.amounts %}SUM_WHERE(n_rows, {{ used }} AND (if_flagged IS NULL OR if_spared IS NULL)) AS check_no_amount,{% endif %}

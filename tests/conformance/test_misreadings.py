@@ -51,6 +51,17 @@ def test_confidences_are_noticed_without_a_prediction_but_ordinary_scores_are_no
         assert not q.warnings
 
 
+def test_labels_for_flagged_rows_alone_do_not_make_scores_confidences(on):
+    table = confident()
+    p = on(
+        table
+        | {"y": [int(y) if s >= 0.5 else None for y, s in zip(table["y"], table["s"], strict=True)]}
+    )
+    p.call("metrics")
+    assert p.warned("skipped")
+    assert not p.warned("score_of")
+
+
 def test_score_of_needs_a_prediction():
     with pytest.raises(sm.Error, match="prediction="):
         sm.Predictions("t", label="y", score="s", score_of="prediction")

@@ -60,7 +60,7 @@ def _gather(p: Predictions, by: By) -> dict[str, Any]:
         "t": t,
         "rule": wording.rule(t),
         "about": wording.about(t, figures.dialect),
-        "verdict": findings.verdict(t, dummies),
+        "verdict": findings.verdict(t, dummies.to_dict("records")),
         "findings": findings.others(t, dummies, audit, classes),
         "dummies": tables.of_dummies(dummies, asked, decided),
         "intervals": tables.of_intervals(figures.intervals(asked, model)) if has_rows else None,

@@ -34,7 +34,7 @@ class _Statement:
 class _Dummies(Baselines):
     @property
     def caveats(self) -> list[str]:
-        return self.table.caveats(self)  # nobody asked for the intervals that it lacks
+        return list(self.table.caveats(self))  # nobody asked for the intervals that it lacks
 
 
 def _affordable(metric: Asked) -> Asked:
@@ -58,7 +58,8 @@ class Figures:
     def dummies(self, metrics: list[str]) -> pd.DataFrame:
         """Where there is a ranking, the model's intervals come along, so that one sort serves both."""
         p, t = self.p, self.p._table
-        scope = p._scope(None, metrics if t.is_tagged else WithVerdict(metrics), threshold=None)
+        asked: Any = metrics if t.is_tagged else WithVerdict(metrics)
+        scope = p._scope(None, asked, threshold=None)
         if t.score and not t.is_tagged:
             scope["metrics"], scope["z"] = tuple(map(_affordable, scope["metrics"])), confidence(CI)
         frame = p._answer(_Dummies(**scope))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -24,14 +24,16 @@ _CAUSES = {
 }
 
 
-def verdict(t: Any, dummies: pd.DataFrame, at: Mapping[Any, Any] | None = None) -> dict[str, Any]:
+def verdict(
+    t: Any, dummies: Sequence[Mapping[Any, Any]], at: Mapping[Any, Any] | None = None
+) -> dict[str, Any]:
     """The parts of the first sentence. `at` has the model's metrics at another threshold."""
-    model = dummies.iloc[0].to_dict()
+    model = dummies[0]
     if not model["n"]:
         return {"is_empty": True, "fails": False}
     name = "subset_accuracy" if t.is_tagged else "accuracy"
     own = (at or model)[name]
-    dummy = dummies[name][dummies["strategy"] == "most_frequent"].iloc[0]
+    dummy = next(row[name] for row in dummies if row["strategy"] == "most_frequent")
     fails = _verdict.fails({"sm_accuracy": own, "sm_dummy_accuracy": dummy})
     shown = _verdict.told_apart(own, dummy)
     comparison = "no better than" if fails else "better than"

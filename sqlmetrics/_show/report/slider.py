@@ -41,10 +41,11 @@ def build(
     # A row that lacks a threshold or prediction of its own still counts at the stops.
     may_differ = own is None and dummies["n_skipped"].iloc[0]
     at_stops = p.baselines("accuracy", threshold=thresholds[0]) if may_differ else dummies
-    states = [_state(figures, at_stops, row, names) for row in sweep.to_dict("records")]
+    rivals = at_stops.to_dict("records")
+    states = [_state(figures, rivals, row, names) for row in sweep.to_dict("records")]
     if own is None:  # the model's own decisions are no stop
         (row,) = p.metrics(names).to_dict("records")
-        states.append(_state(figures, dummies, row, names))
+        states.append(_state(figures, dummies.to_dict("records"), row, names))
     return {
         "states": states,
         "stops": len(thresholds),
@@ -59,7 +60,7 @@ def build(
 
 
 def _state(
-    figures: Figures, dummies: pd.DataFrame, row: dict[Any, Any], names: list[str]
+    figures: Figures, dummies: list[dict[Any, Any]], row: dict[Any, Any], names: list[str]
 ) -> dict[str, Any]:
     threshold, verdict = row.get("threshold"), findings.verdict(figures.p._table, dummies, row)
     texts = {name: written(name, row[name]) for name in (*OUTCOMES, *names[:-1])}

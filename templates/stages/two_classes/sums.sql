@@ -4,10 +4,13 @@
   "negatives": [used, "is_positive"],
   "fn": ["is_positive", "is_positive AND flagged"],
   "tn": [used, "is_positive", "NOT is_positive AND flagged"],
+  "unflagged": [used, "is_positive AND flagged", "NOT is_positive AND flagged"],
 } if checked and dialect.has_plans and not t.weight else {} %}
 {% macro total(name, condition) %}
   {% for part in left_over.get(name, [condition]) %}{{ "-" if not loop.first }} SUM_WHERE({{ weight }}, {{ part }}) {% endfor %}
 {% endmacro %}
+{# At the usual threshold, such a count also shows that some score is low. #}
+{% set unflagged = total("unflagged", none) if left_over and not own and q.decision and q.decision.fixed == 0.5 and not (t.strict or t.ranks_missing) %}
 -- {{ about }}
 -- These are the measures of two classes. Later stages take those that they need.
 SELECT {{ keys }}
