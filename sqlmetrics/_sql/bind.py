@@ -11,7 +11,7 @@ from sqlmetrics import _dialects
 from sqlmetrics._dialects.base import Dialect
 from sqlmetrics._errors import Error
 from sqlmetrics._request.dashboards import Filters
-from sqlmetrics._request.references import Column, Constants, Expr, Param, Query, Text
+from sqlmetrics._request.references import Column, Constants, Expr, Param, Query, Text, mentions
 from sqlmetrics._request.sources import Files, Reader, Relation, TableName
 from sqlmetrics._sql import dashboards, names
 from sqlmetrics._sql.trees import Node, bound, from_alias, nodes, verbatim
@@ -47,12 +47,23 @@ def _value(value: object, place: Node, dialect: Dialect) -> Node:
 
             return verbatim(dashboards.condition(value, dialect, spelled))
         case Expr():
+            if not dialect.columns_hide_aliases:
+                _reject_our_names(value, place.find_ancestor(exp.Select), dialect)
             return verbatim(_users_sql(value, dialect))
         case Param():
             return verbatim(dashboards.parameter(value, dialect))
         case Text(text):
             return exp.Literal.string(text)
     raise TypeError(f"A template emitted {value!r}, which has no form in SQL.")
+
+
+def _reject_our_names(code: Expr, select: Node, dialect: Dialect) -> None:
+    for name in (column.alias for column in select.expressions):
+        if name.startswith("sm_") and mentions(code, Column(name)):
+            raise Error(
+                f"In {dialect.name}, {name} in {code!r} would mean a column of our own. Rename "
+                "yours in the source, with sm.query(...)."
+            )
 
 
 def _source(source: object, dialect: Dialect) -> Node:

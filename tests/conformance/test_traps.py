@@ -242,3 +242,12 @@ def test_results_have_the_same_types_on_every_engine(on):
     assert [str(t) for t in frame.dtypes] == [*groups, *["int64"] * 6, "float64"]
     frame = on(table, weight="w").call("confusion", normalize="all")
     assert [str(t) for t in frame.dtypes] == ["int64"] * 3 + ["float64"] * 2
+
+
+def test_a_condition_on_a_column_named_as_ours_is_right_or_refused(on, site):
+    p = on({"y": [1, 0, 1], "s": [0.9, 0.1, 0.2], "sm_score": [5, 5, 0]}, where="sm_score = 5")
+    if site.dialect == "clickhouse":
+        with pytest.raises(sm.Error, match="would mean a column of our own"):
+            p.metrics()
+    else:
+        assert_rows(p.metrics(), {"n": [2], "tp": [1], "tn": [1]})
