@@ -86,6 +86,16 @@ def test_no_window_over_scores_runs_in_one_task(on, site, method, arguments):
         assert "block" in partition or ("block" in below and "score" not in below)
 
 
+@pytest.mark.only("spark")
+@pytest.mark.parametrize(("method", "size"), [("top", 10), ("sweep", 11)])
+def test_spark_shuffles_by_key_only_for_the_tallies(site, method, size):
+    rows = site.con.range(100, numPartitions=4).selectExpr("id % 2 AS y", "id / 100 AS s")
+    rows.createOrReplaceTempView("in_parts")
+    text = sm.Predictions("in_parts", label="y", score="s").sql("spark")
+    plan = site.con.sql(f"EXPLAIN {getattr(text, method)(size)}").first()[0]
+    assert plan.count("Exchange hashpartitioning") == 1
+
+
 @pytest.mark.only("clickhouse", "spark")
 def test_counts_fit_together_on_a_view_that_samples(site):
     rng = np.random.default_rng(0)

@@ -1,7 +1,9 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import sqlmetrics as sm
 
@@ -24,6 +26,30 @@ def test_the_verdict_names_the_dummy_the_imbalance_and_the_rows_left_out(tmp_pat
     ]:
         assert words in verdict(tmp_path / "r.html")
     assert "secret" not in (tmp_path / "r.html").read_text("utf-8")
+
+
+def intervals(path):
+    section = re.search(r'<section id="intervals".*?</section>', path.read_text("utf-8"), re.S)[0]
+    rows = re.findall(r'<th scope="row">(.*?)</th>(.*?)</tr>', section, re.S)
+    return {name: [float(n) for n in re.findall(r">(.*?)</td>", cells)] for name, cells in rows}
+
+
+@pytest.mark.parametrize("decided_by", ["score", "prediction"])
+def test_the_intervals_are_wilson_s_and_delong_s(tmp_path, decided_by):
+    rng = np.random.default_rng(0)
+    y = rng.random(400) < 0.3
+    s = rng.random(400) ** np.where(y, 0.5, 1)
+    given = {decided_by: s if decided_by == "score" else s >= 0.5}
+    sm.Predictions(label=y, **given).report(tmp_path / "r.html")
+    found = intervals(tmp_path / "r.html")
+    recall = stats.binomtest(int((s[y] >= 0.5).sum()), int(y.sum()))
+    ends = recall.proportion_ci(method="wilson")
+    assert found["Recall"] == pytest.approx([recall.statistic, *ends], abs=1e-4)
+    if decided_by == "score":
+        wins = s[y, None] > s[None, ~y]
+        variance = sum(wins.mean(side).var(ddof=1) / wins.shape[1 - side] for side in (0, 1))
+        expected = [wins.mean(), *stats.norm.interval(0.95, wins.mean(), variance**0.5)]
+        assert found["ROC AUC"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_hard_predictions_get_what_applies(tmp_path):
