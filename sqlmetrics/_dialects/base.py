@@ -185,7 +185,6 @@ class Dialect:
     # engine has it only if a second scan of a table costs little.
     view_test: str = ""
     distributed: bool = False  # a window over all rows would run on one worker
-    one_worker: str = ""  # the hint that brings a stage's rows together
     opens_blocks: bool = False  # more scans cost less than a shuffle of all scores, in any text
     filters_windows: bool = False  # has QUALIFY, and can except columns from a *
     sorts_rows: bool = False  # spells WHOLE_ROW, a table's row as one value that can be sorted

@@ -15,11 +15,18 @@ def _string(literal: Any) -> Any:
     return exp.Var(this=f"CAST(X'{literal.name.encode().hex()}' AS STRING)")
 
 
+def _gather(tree: Any) -> Any:
+    """On one worker, the later stages need no shuffle."""
+    for stage in (cte.this for cte in tree.ctes if cte.this.meta.get("is_gathered")):
+        stage.set("hint", exp.Hint(expressions=[exp.Var(this="COALESCE(1)")]))
+    return tree
+
+
 DIALECT = Dialect(
     name="spark",
     sqlglot="spark",
+    rewrites=(_gather,),
     distributed=True,
-    one_worker="COALESCE(1)",
     opens_blocks=True,
     string=_string,
     dbt_strategy=None,

@@ -128,9 +128,8 @@ class Pipeline:
             self.stages[self.last].query.limit(2**63 - 1, copy=False).offset(0, copy=False)
 
     def gather(self) -> None:
-        """Brings the last stage's few rows to one worker, so that later stages need no shuffle."""
-        if hint := self.dialect.one_worker:
-            self.stages[self.last].query.set("hint", exp.Hint(expressions=[exp.Var(this=hint)]))
+        """The last stage has few rows, which a cluster may bring to one worker."""
+        self.stages[self.last].query.meta["is_gathered"] = True
 
     def again(self, name: str) -> str:
         """A copy of a stage and of those before it, which reads the source a second time."""
