@@ -32,13 +32,12 @@ def typed(result: Result, stated: Mapping[str, str]) -> pd.DataFrame:
 
 
 def _converted(values: pd.Series[Any], kind: str | None) -> Any:
-    """A Series, or for our own numbers an array, which is much quicker to make."""
+    """A Series, or for plain numbers an array, which is much quicker to make."""
     match kind:
         case "whole":
-            array = values.to_numpy()
-            return _whole(values) if pd.isna(array).any() else array.astype("int64")
+            return _whole(values)
         case "real":
-            return values.to_numpy("float64", na_value=float("nan"), copy=True)
+            return _reals(values)
         case "period":
             return _times(values)
         case "flag":
@@ -48,12 +47,13 @@ def _converted(values: pd.Series[Any], kind: str | None) -> Any:
     return _users_values(values, kind)
 
 
-def _whole(values: pd.Series[Any]) -> pd.Series[Any]:
-    return values.astype("Int64" if values.hasnans else "int64")
+def _whole(values: pd.Series[Any]) -> Any:
+    array = values.to_numpy()
+    return values.astype("Int64") if pd.isna(array).any() else array.astype("int64")
 
 
-def _reals(values: pd.Series[Any]) -> pd.Series[Any]:
-    return pd.Series(values.to_numpy("float64", na_value=float("nan")), index=values.index)
+def _reals(values: pd.Series[Any]) -> Any:
+    return values.to_numpy("float64", na_value=float("nan"), copy=True)
 
 
 def _times(values: pd.Series[Any]) -> pd.Series[Any]:
@@ -61,7 +61,7 @@ def _times(values: pd.Series[Any]) -> pd.Series[Any]:
 
 
 def _classes(values: pd.Series[Any], *, are_booleans: bool) -> pd.Series[Any]:
-    values = _users_values(values)
+    values = pd.Series(_users_values(values), index=values.index)
     if values.dtype.kind in "if" and not values.hasnans:
         if are_booleans:
             return values.astype("bool")
@@ -80,7 +80,7 @@ def _fit_64_bits(whole: pd.Series[Any]) -> bool:
     return whole.empty or -(2**63) <= int(whole.min()) <= int(whole.max()) < 2**63
 
 
-def _users_values(values: pd.Series[Any], declared: str | None = None) -> pd.Series[Any]:
+def _users_values(values: pd.Series[Any], declared: str | None = None) -> Any:
     """Whole numbers, booleans and text stay so, also beside a NULL."""
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if values.isna().all():
